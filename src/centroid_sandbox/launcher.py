@@ -1,0 +1,163 @@
+"""The grader's handle on the warm server, which gives out one process per submission."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import IO, Self
+
+from centroid_sandbox.limits import Limits
+
+FORKS = sys.platform == "linux"
+# What an interpreter may need in order to start. No token or password of the grader's is passed on.
+INHERITED = "HOME USERPROFILE SYSTEMROOT MPLCONFIGDIR LD_LIBRARY_PATH OPENBLAS_CORETYPE PYTHONDONTWRITEBYTECODE"
+ENVIRONMENT = {
+    "PATH": os.defpath,
+    "PYTHONUTF8": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONBREAKPOINT": "0",
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "NBGRADER_EXECUTION": "autograde",
+    "JOBLIB_MULTIPROCESSING": "0",  # n_jobs=-1 then runs in one process
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT"], "1"),
+}
+
+
+class SandboxError(Exception):
+    """The grader's own failure. It says nothing about the student."""
+
+
+def why_unconfined() -> str:
+    """Why this system cannot confine code, or "" if it can."""
+    if not FORKS:
+        return "confinement needs Linux"
+    try:
+        import py_landlock
+        import pyseccomp  # noqa: F401
+
+        py_landlock.get_abi_version()
+    except Exception as error:
+        return f"confinement needs Landlock (Linux 5.13 or later) and libseccomp: {error}"
+    return ""
+
+
+@dataclasses.dataclass
+class Process:
+    requests: IO[bytes]
+    answers: IO[bytes]
+    scratch: Path
+    kill: Callable[[], None]
+    release: Callable[[], object]
+
+    def close(self) -> None:
+        self.kill()
+        for step in (self.requests.close, self.answers.close, self.release):
+            with contextlib.suppress(OSError):
+                step()
+        with contextlib.suppress(RecursionError):  # The server removes what is left when it ends.
+            shutil.rmtree(self.scratch, ignore_errors=True)
+
+
+class Launcher:
+    """Safe to share between threads. `secrets` are folders that student code must not read."""
+
+    def __init__(
+        self, limits: Limits, *, confine: bool, secrets: Iterable[Path] = (), preload: Iterable[str] = ()
+    ) -> None:
+        self.limits = limits
+        self._settings = {"confine": confine, "secrets": list(map(str, secrets)), "preload": list(preload)}
+        self._lock = threading.Lock()
+        self._server: subprocess.Popen[bytes] | None = None
+        self._folder: Path | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._server:
+            self._control.close()
+            self._server.wait()
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._server = self._folder = None
+
+    def launch(self, files: Mapping[str, bytes]) -> Process:
+        """Start a process in a new scratch folder that holds `files`."""
+        try:
+            with self._lock:
+                scratch = Path(tempfile.mkdtemp(dir=self._warm_up()))
+            for name, content in files.items():
+                (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                (scratch / name).write_bytes(content)
+            return self._fork(scratch) if FORKS else self._spawn(scratch)
+        except OSError as error:
+            raise SandboxError(f"the sandbox did not start: {error}") from error
+
+    def _warm_up(self) -> Path:
+        if self._server and self._server.poll() is not None:
+            self.close()
+        if self._folder is None:
+            self._folder = Path(tempfile.mkdtemp(prefix="centroid-"))
+            if FORKS:
+                self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+                with theirs, (self._folder / "log").open("wb") as log:
+                    self._server = self._interpreter(self._folder, theirs.fileno(), subprocess.DEVNULL, log)
+        return self._folder
+
+    def _interpreter(
+        self, folder: Path, control: int | None, streams: int, log: IO[bytes] | int
+    ) -> subprocess.Popen[bytes]:
+        settings = {"limits": dataclasses.asdict(self.limits), "folder": str(folder), "control": control}
+        environment = {name: os.environ[name] for name in INHERITED.split() if name in os.environ}
+        entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+        environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).resolve()) for entry in entries)
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "centroid_sandbox.server", json.dumps(settings | self._settings)],
+            cwd=folder,
+            env=environment | ENVIRONMENT,
+            stdin=streams,
+            stdout=streams,
+            stderr=log,
+            pass_fds=() if control is None else (control,),
+            start_new_session=True,
+        )
+
+    def _fork(self, scratch: Path) -> Process:
+        (their_requests, requests), (answers, their_answers) = os.pipe(), os.pipe()
+        streams = os.fdopen(requests, "wb"), os.fdopen(answers, "rb")
+        try:
+            with self._lock:
+                control = self._control
+                socket.send_fds(control, [os.fsencode(scratch)], [their_requests, their_answers])
+                pid = int(control.recv(32))
+        except (OSError, ValueError) as error:
+            last_words = (scratch.parent / "log").read_text(errors="replace").strip().splitlines()[-1:]
+            raise SandboxError(": ".join(["the sandbox server stopped", *last_words])) from error
+        finally:
+            os.close(their_requests)
+            os.close(their_answers)
+
+        def kill() -> None:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
+
+        return Process(*streams, scratch, kill, lambda: control.send(b"%d" % pid))
+
+    def _spawn(self, scratch: Path) -> Process:
+        if self._settings["confine"]:
+            raise SandboxError(why_unconfined())
+        child = self._interpreter(scratch, None, subprocess.PIPE, subprocess.DEVNULL)
+        assert child.stdin and child.stdout
+        return Process(child.stdin, child.stdout, scratch, child.kill, child.wait)

@@ -1,0 +1,19 @@
+"""What one submission may use. `c.Limits.NAME = VALUE` in nbgrader_config.py changes each."""
+
+from dataclasses import dataclass
+
+MB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    call_seconds: float = 2
+    cell_seconds: float = 30
+    submission_seconds: float = 300
+    memory_mb: int = 2048
+    processes: int = 0
+    files: int = 2000
+    disk_mb: int = 256
+    output_chars: int = 20_000
+    reply_mb: int = 4
+    upload_mb: int = 100

@@ -1,0 +1,207 @@
+"""One notebook's run in the sandbox, as the grader sees it.
+
+After an accident the process is replaced and the earlier cells are replayed without the statement at fault,
+so the accident costs only what needed that statement.
+"""
+
+import contextlib
+import dataclasses
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from centroid_sandbox import replies, wire
+from centroid_sandbox.launcher import Launcher, SandboxError
+from centroid_sandbox.limits import MB
+from centroid_sandbox.replies import Error, Outcome
+from centroid_sandbox.watchdog import Watchdog, out_of_memory, overfull, too_many_files
+
+Call = tuple[tuple[Any, ...], dict[str, Any]]
+CRASH = "ended the Python process, by a crash or a forced exit"
+RESTART_SECONDS = 0.5  # Charged for each new process, so that endless crashes run out of time too.
+PNG = b"\x89PNG\r\n\x1a\n"
+
+
+class OutOfTime(Exception):
+    """The submission as a whole has used its time."""
+
+
+class Accident(Exception):
+    """The process is lost. The text completes "The call ..." or "This line ..."."""
+
+
+@dataclasses.dataclass
+class Ran:
+    """What came of one cell. Errors and accidents are keyed by the position of their top-level statement."""
+
+    stdout: str = ""
+    stderr: str = ""
+    images: list[bytes] = dataclasses.field(default_factory=list)
+    errors: dict[int, Error] = dataclasses.field(default_factory=dict)
+    accidents: dict[int, str] = dataclasses.field(default_factory=dict)
+    score: float | bool | None = None
+
+
+@dataclasses.dataclass
+class _Cell:
+    label: str
+    text: str
+    skip: set[int]
+    stop_at_error: bool
+    accidents: dict[int, str] = dataclasses.field(default_factory=dict)
+    running: int = -1
+    abandoned: bool = False
+
+
+class Session:
+    def __init__(self, launcher: Launcher, files: Mapping[str, bytes]) -> None:
+        self._launcher, self._files = launcher, files
+        limits = launcher.limits
+        # The files that the notebook starts with do not count against it.
+        self._limits = dataclasses.replace(
+            limits,
+            files=limits.files + sum(name.count("/") + 1 for name in files),
+            disk_mb=limits.disk_mb + sum(map(len, files.values())) // MB,
+        )
+        self._history: list[_Cell] = []
+        self._time_left = limits.submission_seconds
+        self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def run(self, label: str, text: str, skip: Iterable[int] = (), stop_at_error: bool = False) -> Ran:
+        """Run valid Python, leaving out the top-level statements at the positions in `skip`."""
+        cell = _Cell(label, text, set(skip), stop_at_error)
+        crashed: set[int] = set()
+        while not cell.abandoned:
+            try:
+                ran = self._run(cell)
+            except Accident as accident:
+                # A crash counts only when it repeats: the system may have killed the process.
+                if str(accident) != CRASH or cell.running in crashed:
+                    self._blame(cell, accident)
+                crashed.add(cell.running)
+                self._restart()
+            else:
+                self._history.append(cell)
+                return ran
+        return Ran(accidents=cell.accidents)
+
+    def read(self, name: str) -> Outcome:
+        return self._ask(["read", name], 1)[0]
+
+    def call(self, name: str, calls: Sequence[Call]) -> list[Outcome]:
+        """One outcome for each call, ending early at the first accident."""
+        return self._ask(["call", name, calls], len(calls))
+
+    def _ask(self, request: list[Any], count: int, second_try: bool = False) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        try:
+            with self._request(request, self._limits.call_seconds):
+                while len(outcomes) < count:
+                    outcome = replies.to_outcome(self._receive())
+                    self._check_memory(outcome.error)
+                    outcomes.append(outcome)
+                    self._allow(self._limits.call_seconds)
+        except Accident as accident:
+            self._restart()
+            if str(accident) == CRASH and not second_try:
+                return self._ask(request, count, second_try=True)
+            return [*outcomes[: count - 1], Outcome(accident=str(accident))]
+        return outcomes
+
+    def _run(self, cell: _Cell) -> Ran:
+        cell.running = -1
+        request = ["run", cell.label, cell.text, sorted(cell.skip), cell.stop_at_error]
+        with self._request(request, self._limits.cell_seconds):
+            while isinstance(message := self._receive(), int):
+                if not cell.running < message <= len(cell.text):
+                    raise wire.WireError("statements are reported out of order")
+                cell.running = message
+            ran = self._to_ran(message)
+            for cell.running, error in ran.errors.items():
+                self._check_memory(error)
+        ran.accidents = cell.accidents
+        return ran
+
+    def _to_ran(self, message: Any) -> Ran:
+        match message:
+            case [str(stdout), str(stderr), list(images), list(errors), None | float() | bool() as score]:
+                room = self._limits.output_chars + 50
+                ran = Ran(stdout[:room], stderr[:room], score=score)
+                ran.images = [image for image in images if isinstance(image, bytes) and image.startswith(PNG)]
+                for entry in errors[:20]:
+                    match entry:
+                        case [int(index), error]:
+                            ran.errors[index] = replies.to_error(error)
+                return ran
+        raise wire.WireError("the message is not a cell's result")
+
+    def _check_memory(self, error: Error | None) -> None:
+        if error and error.kind == "MemoryError":  # What it filled memory with may still be there.
+            raise Accident(out_of_memory(self._limits))
+
+    @contextlib.contextmanager
+    def _request(self, request: list[Any], seconds: float) -> Iterator[None]:
+        data = wire.encode(request)
+        self._allow(seconds)
+        try:
+            wire.send(self._process.requests, data)
+            yield
+        except (EOFError, OSError, wire.WireError):
+            raise Accident(self._watchdog.verdict or CRASH) from None
+        finally:
+            self._watchdog.allow(math.inf)
+        if overfull(self._process.scratch, self._limits):
+            raise Accident(too_many_files(self._limits))
+
+    def _allow(self, seconds: float) -> None:
+        """Limits shrink as the submission's time runs low, so many loops still leave time for right answers."""
+        left = self._time_left - self._watchdog.spent
+        if left < 1:
+            raise OutOfTime(f"it ran for more than {self._limits.submission_seconds:g} seconds in all")
+        self._watchdog.allow(min(seconds, left / 5))
+
+    def _receive(self) -> Any:
+        return wire.receive(self._process.answers, self._limits.reply_mb * MB + 24 * self._limits.output_chars)
+
+    def _blame(self, cell: _Cell, accident: Accident) -> None:
+        cell.abandoned = cell.stop_at_error or cell.running < 0 or cell.running in cell.skip
+        cell.accidents[cell.running] = str(accident)
+        cell.skip.add(cell.running)
+
+    def _restart(self) -> None:
+        while True:
+            self._stop()
+            self._time_left -= self._watchdog.spent + RESTART_SECONDS
+            self._start()
+            try:
+                for cell in self._history:
+                    if not cell.abandoned:
+                        self._run(cell)
+            except Accident as accident:
+                self._blame(cell, accident)
+            else:
+                return
+
+    def _start(self) -> None:
+        process = self._launcher.launch(self._files)
+        try:
+            greeting = wire.receive(process.answers, MB)  # sent before any student code runs
+        except (EOFError, OSError, wire.WireError):
+            greeting = "the process ended at once"
+        if not isinstance(greeting, int):
+            process.close()
+            raise SandboxError(f"the sandbox did not start: {greeting}")
+        self._process, self._watchdog = process, Watchdog(process, greeting, self._limits)
+        self._open = True
+
+    def _stop(self) -> None:
+        if self._open:
+            self._open = False
+            self._watchdog.stop()
+            self._process.close()

@@ -1,0 +1,144 @@
+"""The notebook's kernel inside the sandbox. It runs a cell, reads a value or calls a function."""
+
+import ast
+import asyncio
+import base64
+import builtins
+import inspect
+import itertools
+import linecache
+import math
+import os
+import random
+import subprocess
+import sys
+from typing import IO, Any
+
+import numpy as np
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import select_figure_formats
+from matplotlib_inline.backend_inline import show as show_figures
+from traitlets.config import Config
+
+from centroid_sandbox import replies, wire
+from centroid_sandbox.limits import MB, Limits
+
+
+class Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        assert isinstance(self.shell, Shell)
+        self.shell.show(data)
+
+
+class Shell(InteractiveShell):
+    """IPython, for its magics and `display`. Cells run a statement at a time, so one failure stops no other."""
+
+    def __init__(self, limits: Limits, folder: str) -> None:
+        config = Config({"HistoryManager": {"enabled": False}})
+        super().__init__(config=config, ipython_dir=folder, display_pub_class=Publisher)  # type: ignore[no-untyped-call]
+        assert self.display_formatter is not None
+        self.formatter = self.display_formatter
+        self.formatter.active_types = ["text/plain", "image/png"]
+        select_figure_formats(self, {"png"})
+        self.limits = limits
+        self.images: list[bytes] = []
+        self.out = replies.Sink(0)
+
+    def serve(self, requests: IO[bytes], answers: IO[bytes]) -> None:
+        """Answer requests until the grader hangs up."""
+        self._settle_in()
+        limit = self.limits.reply_mb * MB
+        wire.send(answers, wire.encode(os.getpid()))
+        while True:
+            request = wire.receive(requests)
+            self.images, self.out = [], replies.Sink(self.limits.output_chars)
+            sys.stdout, sys.stderr = self.out, replies.Sink(self.limits.output_chars)
+            match request:
+                case ["run", label, text, skip, stop_at_error]:
+                    wire.send(answers, wire.encode(self._run(label, text, skip, stop_at_error, answers)))
+                case ["read", name]:
+                    wire.send(answers, replies.read(self.user_ns, name, limit))
+                case ["call", name, cases]:
+                    for args, kwargs in cases:
+                        wire.send(answers, replies.call(self.user_ns.get(name), args, kwargs, limit))
+
+    def _settle_in(self) -> None:
+        random.seed(0)
+        np.random.seed(0)
+        sys.path.insert(0, "")
+        asked = itertools.count()
+
+        def nobody_types(prompt: object = "") -> str:
+            if next(asked) > 100:
+                raise EOFError("nobody types while a notebook is graded")
+            return ""
+
+        vars(builtins)["input"] = nobody_types
+        self.builtin_trap.activate()
+
+    def _run(self, label: str, text: str, skip: list[int], stop_at_error: bool, answers: IO[bytes]) -> list[Any]:
+        linecache.cache[label] = (len(text), None, text.splitlines(keepends=True), label)
+        self.user_ns.setdefault("In", []).append(text)
+        warnings, errors, last = sys.stderr, [], None
+        for index, statement in enumerate(ast.parse(text, label).body):
+            if index in skip:
+                continue
+            wire.send(answers, b"%d" % index)  # If this statement kills the process, the grader knows which.
+            try:
+                last = self._execute(statement, label)
+            except BaseException as error:
+                last = None
+                errors.append([index, replies.describe(error)])
+                if stop_at_error:
+                    break
+        try:
+            if last is not None and not text.rstrip().endswith(";"):
+                self.show(self.formatter.format(last)[0])
+            show_figures()
+        except Exception:
+            self.out.write("[this cell's result could not be shown]\n")
+        assert isinstance(warnings, replies.Sink)
+        return [self.out.text, warnings.text, self.images, errors[:20], _as_score(last)]
+
+    def _execute(self, statement: ast.stmt, label: str) -> Any:
+        tree: Any
+        if isinstance(statement, ast.Expr):
+            tree, mode = ast.Expression(statement.value), "eval"
+        else:
+            tree, mode = ast.Module([statement], []), "exec"
+        with self.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
+            code = self.compile(tree, label, mode)
+        value = eval(code, self.user_ns)
+        return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
+
+    def show(self, data: dict[str, Any]) -> None:
+        if image := data.get("image/png"):
+            image = base64.b64decode(image) if isinstance(image, str) else image
+            if sum(map(len, self.images)) + len(image) < self.limits.reply_mb * MB / 2:
+                self.images.append(image)
+        elif text := data.get("text/plain"):
+            self.out.write(f"{text}\n")
+
+    def system(self, cmd: str) -> None:
+        if self.limits.processes:
+            command = self.var_expand(cmd, depth=1)  # type: ignore[no-untyped-call]
+            done = subprocess.run(command, shell=True, capture_output=True, text=True)
+            self.out.write(done.stdout + done.stderr)
+        else:
+            self.out.write("[shell commands are skipped while grading]\n")
+
+    def ask_exit(self) -> None:
+        """`exit()` does nothing."""
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        return None, "inline"
+
+
+def _as_score(value: object) -> float | bool | None:
+    """A plain test cell may end in a number, for partial credit, or in a truth value."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, int | float | np.integer | np.floating):
+        return float(value) if not isinstance(value, int) or value.bit_length() < 64 else math.nan
+    return None

@@ -1,0 +1,7 @@
+"""Checks, quiz forms, data and plots for the course's notebooks. Keep this folder beside your notebook."""
+
+from centroid_kit import quiz
+from centroid_kit.checks import check, check_form, example, needs
+from centroid_kit.rules import Rules
+
+__all__ = ["Rules", "check", "check_form", "example", "needs", "quiz"]

@@ -1,0 +1,45 @@
+"""Which global names a statement binds and reads, found without running it."""
+
+import ast
+from collections.abc import Iterable
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+SCOPES = (*FUNCTIONS, ast.ClassDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+def names(node: ast.AST) -> tuple[set[str], set[str]]:
+    """(bound, read), in the scope that holds `node`."""
+    return _scan([node])
+
+
+def _scan(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
+    bound: set[str] = set()
+    read: set[str] = set()
+    pending = list(nodes)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Name):
+            (bound if isinstance(node.ctx, ast.Store) else read).add(node.id)
+        elif isinstance(node, ast.arg):
+            bound.add(node.arg)
+        elif isinstance(node, ast.alias):
+            bound.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, SCOPES):
+            inner_bound, inner_read = _scan(ast.iter_child_nodes(node))
+            read |= inner_read - inner_bound
+            if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+                bound.add(node.name)
+        elif not isinstance(node, ast.Constant):
+            pending.extend(ast.iter_child_nodes(node))
+    return bound, read
+
+
+def reachable(name: str, definitions: dict[str, ast.stmt]) -> dict[str, ast.stmt | None]:
+    """`name` and every global that it leads to, each with the statement that defines it, if any."""
+    found: dict[str, ast.stmt | None] = {}
+    pending = [name]
+    while pending:
+        if (current := pending.pop()) not in found:
+            statement = found[current] = definitions.get(current)
+            pending.extend(sorted(names(statement)[1]) if statement else ())
+    return found

@@ -1,0 +1,135 @@
+"""The `centroid` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from centroid_course.console import finish, progress, say, short, summarise
+from centroid_course.errors import CourseError
+
+if TYPE_CHECKING:
+    from centroid_course.course import Course
+    from centroid_sandbox.launcher import Launcher
+
+app = typer.Typer(
+    help="Release, grade and give feedback on the centroid course.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+AnyAssignment = Annotated[str | None, typer.Argument(help="Default: all of them.", show_default=False)]
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(function)
+    def run(**arguments: Any) -> None:
+        from centroid_sandbox.launcher import SandboxError
+
+        try:
+            function(**arguments)
+        except (CourseError, SandboxError, OSError) as problem:
+            say(str(problem), error=True)
+            raise typer.Exit(2) from None
+
+    return app.command()(run)
+
+
+def here() -> "Course":
+    from centroid_course.course import Course
+
+    return Course.open(Path.cwd())
+
+
+@command
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")) -> None:
+    """Make a new course, and grade a simulated class in it."""
+    from centroid_course.course import create
+
+    course = create(folder)
+    with course.launcher() as launcher:
+        from centroid_course.demo import hand_in
+
+        names = course.assignments()
+        _release(course, names, launcher)
+        for name in names:
+            hand_in(course, name)
+        attention = _grade(course, names, launcher)
+    say("\nWhere to look:")
+    say(f"  what students get   {short(course.folder('release', names[0]))}")
+    say(f"  a feedback page     {short(next(course.folder('feedback', names[0], 'simulated-partly-right').iterdir()))}")
+    finish(attention)
+
+
+@command
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a new course folder with the assignments."""
+    from centroid_course.course import create
+
+    course = create(folder)
+    say(f"Made the course {short(course.root)}, with {', '.join(course.assignments())}.")
+    say("Next, inside it: centroid release")
+
+
+@command
+def release(assignment: AnyAssignment = None) -> None:
+    """Make the students' notebooks, the gradebook entries and a hand-out zip."""
+    course = here()
+    names = course.assignments(assignment)
+    with course.launcher() as launcher:
+        _release(course, names, launcher)
+
+
+def _release(course: "Course", names: list[str], launcher: "Launcher") -> None:
+    from centroid_course.release import release
+
+    for name in names:
+        say(f"{name}: released. Hand out {short(release(course, name, launcher))}")
+
+
+@command
+def grade(
+    assignment: AnyAssignment = None,
+    student: Annotated[str | None, typer.Option(metavar="ID", help="Grade only this student.")] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Submissions at once. Default: one for each core.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Also regrade what has not changed.")] = False,
+    no_sandbox: Annotated[bool, typer.Option("--no-sandbox", help="Run student code unconfined.")] = False,
+) -> None:
+    """Grade submitted/, into the gradebook, autograded/ and feedback/."""
+    course = here()
+    names = course.assignments(assignment)
+    with course.launcher(confine=not no_sandbox) as launcher:
+        attention = _grade(course, names, launcher, student, jobs, force)
+    finish(attention)
+
+
+def _grade(
+    course: "Course",
+    names: list[str],
+    launcher: "Launcher",
+    only: str | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+) -> list[tuple[str, str]]:
+    from centroid_course.batch import Batch, cores, local_workers
+    from centroid_course.prepare import prepare
+    from centroid_course.submission import students
+
+    classes = {name: [s for s in students(course, name) if only in (None, s)] for name in names}
+    if not any(classes.values()):
+        if only:
+            raise CourseError(f"{only!r} has handed nothing in for {' or '.join(names)}.")
+        say(f"Nothing to grade: no submitted/STUDENT/{names[0] if len(names) == 1 else 'ASSIGNMENT'}/ folder exists.")
+    attention, jobs = [], jobs or cores()
+    with local_workers(launcher, jobs) as submit:
+        for name, roll in classes.items():
+            if roll:
+                batch = Batch(course, prepare(course, name), launcher, submit, 2 * jobs + 2, force)
+                with progress(name, len(roll)) as advance:
+                    summary = batch.run(roll, advance)
+                summarise(summary)
+                attention += [(f"{student}, {name}", why) for student, why in summary.attention]
+    return attention

@@ -1,0 +1,61 @@
+"""What the commands print. Names and messages come from students, so none is read as markup or terminal codes."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from centroid_course.batch import Summary
+
+UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def say(text: str = "", error: bool = False) -> None:
+    typer.echo(UNPRINTABLE.sub("?", text), err=error)
+
+
+def short(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+@contextlib.contextmanager
+def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
+    from rich import console, progress
+
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), "left")
+    terminal = console.Console(stderr=True)
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        *columns,
+        console=terminal,
+        transient=True,
+        refresh_per_second=4,
+        disable=not terminal.is_terminal,
+    ) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda: bar.advance(task)
+
+
+def summarise(summary: "Summary") -> None:
+    say(
+        f"{summary.assignment}: {len(summary.graded)} graded ({len(summary.repaired)} repaired), "
+        f"{len(summary.unchanged)} unchanged, {len(summary.refused)} not gradable."
+    )
+    for student, (before, after) in sorted(summary.changed.items()):
+        say(f"  {student}: score changed from {before:g} to {after:g}")
+    if summary.waiting:
+        say(f"  {len(summary.waiting)} to be marked by hand in the formgrader.")
+
+
+def finish(attention: list[tuple[str, str]]) -> None:
+    """List what needs the instructor, by student, and set the exit status."""
+    if attention:
+        say("\nNeeds your attention:")
+        for who, why in sorted(attention):
+            say(f"  {who}: {why}")
+        raise typer.Exit(1)

@@ -1,0 +1,71 @@
+"""The notebook that the formgrader shows. It has no hidden text, and nothing in it can run in a browser."""
+
+import base64
+import json
+import re
+from typing import Any
+
+from centroid_course.engine.blueprint import Blueprint
+from centroid_course.engine.marking import Marker
+from centroid_course.engine.rebuild import Placed
+from centroid_course.engine.result import Mark
+
+IMAGE_ROOM = 20 << 20
+TEXT_ROOM = 1 << 20
+# The formgrader renders Markdown unsanitised. A zero-width space ends each tag and odd link, and shows as nothing.
+TAG = re.compile(r"<(?=[A-Za-z/!?])")
+LINK = re.compile(r"\](?=[(:])(?![(:] *(https?://|attachment:|data:image/(png|jpeg);|[\w./-]+\.(png|jpe?g|gif)\)))")
+FENCE_LABEL = re.compile(r"(?<=```|~~~)[^`~\n]*[\"'&][^\n]*")
+
+
+def inert(markdown: str) -> str:
+    return LINK.sub("]\u200b", TAG.sub("<\u200b", FENCE_LABEL.sub("", markdown)))
+
+
+def write_notebook(blueprint: Blueprint, marker: Marker) -> str:
+    room = {"image": IMAGE_ROOM, "text": TEXT_ROOM}
+    cells = []
+    for number, placed in enumerate(marker.rebuilt.cells):
+        cell = dict(placed.slot.released) if placed.slot else {"cell_type": placed.kind, "metadata": {}}
+        if not placed.slot and blueprint.header["nbformat_minor"] >= 5:
+            cell["id"] = f"student-cell-{number}"
+        if placed.by_student:
+            cell["source"] = placed.text if placed.kind == "code" else inert(placed.text)
+            if placed.pictures and placed.kind != "code":
+                cell["attachments"] = placed.pictures
+        if placed.kind == "code":
+            cell |= {"execution_count": None, "outputs": _outputs(placed, marker, room)}
+        cells.append(cell)
+    return json.dumps({"cells": cells, **blueprint.header}, indent=1) + "\n"
+
+
+def _outputs(cell: Placed, marker: Marker, room: dict[str, int]) -> list[dict[str, Any]]:
+    if cell.slot and cell.slot.role == "test":
+        return _verdict(marker.marks[cell.slot])
+    if not (ran := marker.transcript.ran.get(cell)):
+        return []
+    streams = {"stdout": ran.stdout, "stderr": ran.stderr + "\n".join(marker.transcript.problems(cell))}
+    outputs = []
+    for name, text in streams.items():
+        room["text"] -= len(text)
+        if text and room["text"] > 0:
+            outputs.append(_stream(name, text))
+    for image in ran.images:
+        room["image"] -= len(image)
+        if room["image"] > 0:
+            data = {"image/png": base64.b64encode(image).decode()}
+            outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
+    return outputs
+
+
+def _verdict(mark: Mark) -> list[dict[str, Any]]:
+    """nbgrader reads a test cell's score from its last value, so that is written here and nowhere else."""
+    lines = [f"{mark.name}: {mark.score:g} of {mark.points:g} points" + ("" if mark.attempted else " (not attempted)")]
+    lines += [f"  {text}" for reason in mark.reasons for text in (reason.evidence, reason.advice) if text]
+    score = {"text/plain": repr(float(mark.score or 0))}
+    result = {"output_type": "execute_result", "data": score, "metadata": {}, "execution_count": None}
+    return [_stream("stdout", "\n".join(lines) + "\n"), result]
+
+
+def _stream(name: str, text: str) -> dict[str, Any]:
+    return {"output_type": "stream", "name": name, "text": text.encode(errors="replace").decode()}

@@ -1,0 +1,102 @@
+"""What a cell's text says, found without running it. The text is untrusted."""
+
+import ast
+import functools
+import re
+import warnings
+from dataclasses import dataclass
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from centroid_kit.names import FUNCTIONS, names
+
+warnings.filterwarnings("ignore", module="<student>")  # Their invalid escapes are no news for the instructor.
+
+# These magics only wrap a cell's code. Unwrapped, the code can be read, and fails a statement at a time.
+WRAPPER = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")
+MAGIC_WORK = 5_000_000  # IPython tokenises the whole cell again for each magic in it.
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    node: ast.stmt
+    binds: frozenset[str]
+    reads: frozenset[str]
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def is_stub(self) -> bool:
+        """Does it only hold a place, like `x = ...` or a function whose body raises NotImplementedError?"""
+        node = self.node
+        if isinstance(node, ast.Assign):
+            values = node.value.values if isinstance(node.value, ast.Dict) else [node.value]
+            return bool(values) and all(isinstance(value, ast.Constant) and value.value is ... for value in values)
+        return isinstance(node, FUNCTIONS) and all(map(_does_nothing, node.body))
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Raise):
+        return "NotImplementedError" in names(node)[1]
+    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    text: str  # plain Python, with the cell's line numbers
+    statements: tuple[Statement, ...] = ()
+    error: str = ""
+    error_line: int = 0
+
+    @functools.cached_property
+    def binds(self) -> frozenset[str]:
+        return frozenset().union(*(statement.binds for statement in self.statements))
+
+    @functools.cached_property
+    def reads(self) -> frozenset[str]:
+        """The names that it needs from earlier cells."""
+        needed: frozenset[str] = frozenset()
+        for statement in reversed(self.statements):
+            needed = (needed - statement.binds) | statement.reads
+        return needed
+
+    @functools.cached_property
+    def defines(self) -> frozenset[str]:
+        """The names that it sets out to give a value, even if it has a syntax error."""
+        if self.error:
+            return frozenset(a or b for a, b in re.findall(r"(?m)^[ \t]*def +(\w+)|^(\w+) *=(?!=)", self.text))
+        real = (s for s in self.statements if not s.is_stub and not isinstance(s.node, ast.For))
+        return frozenset().union(*(statement.binds for statement in real))
+
+    def source(self, statement: Statement) -> str:
+        node = statement.node
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        return "\n".join(self.lines[first - 1 : node.end_lineno])
+
+    @functools.cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def line(self, number: int) -> str:
+        return self.lines[number - 1].strip()[:200] if 0 < number <= len(self.lines) else ""
+
+
+@functools.lru_cache(maxsize=1024)
+def parse(source: str) -> Code:
+    text = WRAPPER.sub(r"\1", source)
+    try:
+        try:
+            tree = ast.parse(text, "<student>")
+        except SyntaxError:
+            if len(text) * sum(map(text.count, "%!?")) > MAGIC_WORK:
+                raise
+            blank = text[: len(text) - len(text.lstrip())].count("\n")  # IPython drops leading blank lines.
+            text = "\n" * blank + TransformerManager().transform_cell(text)
+            tree = ast.parse(text, "<student>")
+        return Code(text, tuple(Statement(node, *map(frozenset, names(node))) for node in tree.body))
+    except SyntaxError as error:
+        return Code(text, error=f"{type(error).__name__}: {error.msg}", error_line=error.lineno or 0)
+    except Exception:  # The parser has many ways to say that code is too deep, too long or not text.
+        return Code(text, error="SyntaxError: Python cannot read this cell")

@@ -1,0 +1,97 @@
+"""Bytes to cells. Only what grading needs is taken, so damage to the rest of a notebook does not matter."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from centroid_course.errors import Ungradable
+
+MAX_CELLS = 3000
+MAX_CODE = 1_000_000  # characters of code
+MAX_TEXT = 20_000_000  # characters of all cells; Colab puts pasted pictures into the Markdown
+MAX_VALUES = 3_000_000  # JSON values, each of which costs some 80 bytes of memory
+STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+PICTURE = re.compile(r"[A-Za-z0-9+/=\n]+")
+SIGNATURES = {
+    b"%pdf": "a PDF",
+    b"pk\x03\x04": "a zip or Office file",
+    b"<": "a web page",
+    b"{\\rtf": "a rich-text document",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    kind: str
+    text: str
+    grade_id: str = ""
+    cell_id: str = ""
+    pictures: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+def read_cells(data: bytes) -> list[Cell]:
+    """The notebook's cells, or Ungradable with a text that completes "The file ..."."""
+    if _marks(data) > MAX_VALUES:
+        bare, strings = STRING.subn(b"", data, count=MAX_VALUES)
+        if max(strings + 1, _marks(bare)) > MAX_VALUES:
+            raise Ungradable(f"holds more than {MAX_VALUES:,} values; clear its outputs")
+    try:
+        notebook = json.loads(data, strict=False)
+    except RecursionError:
+        raise Ungradable("is nested too deeply to be a notebook") from None
+    except ValueError:
+        raise Ungradable(_what_it_is(data)) from None
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise Ungradable("is JSON, but not a notebook of format 4")
+    if len(notebook["cells"]) > MAX_CELLS:
+        raise Ungradable(f"has more than {MAX_CELLS:,} cells")
+    cells = [_cell(entry) for entry in notebook["cells"] if isinstance(entry, dict)]
+    if sum(len(cell.text) for cell in cells if cell.kind == "code") > MAX_CODE:
+        raise Ungradable(f"has more than {MAX_CODE:,} characters of code")
+    if sum(len(cell.text) for cell in cells) > MAX_TEXT:
+        raise Ungradable(f"has more than {MAX_TEXT:,} characters of text")
+    return cells
+
+
+def _marks(data: bytes) -> int:
+    return data.count(b",") + data.count(b"[") + data.count(b"{")
+
+
+def _what_it_is(data: bytes) -> str:
+    start = data[:4096].lstrip(b"\xef\xbb\xbf \t\r\n\0").lower()
+    if not start:
+        return "is empty"
+    for signature, kind in SIGNATURES.items():
+        if start.startswith(signature):
+            return f"is {kind}, not a notebook"
+    if start.startswith(b"{"):
+        return "is cut short or damaged: its JSON cannot be read"
+    return "is a script or some other file, not a notebook"
+
+
+def _cell(entry: dict[str, Any]) -> Cell:
+    kind = entry.get("cell_type")
+    pictures = {}
+    for name, bundle in _dig(entry, dict, "attachments").items():
+        for mime in ("image/png", "image/jpeg", "image/gif"):
+            if PICTURE.fullmatch(encoded := _text(_dig(bundle, object, mime))):
+                pictures[_text(name)] = {mime: encoded}
+    return Cell(
+        kind if kind in ("markdown", "raw") else "code",
+        _text(entry.get("source")).replace("\r\n", "\n").replace("\r", "\n"),
+        _dig(entry, str, "metadata", "nbgrader", "grade_id"),
+        _dig(entry, str, "id") or _dig(entry, str, "metadata", "id"),
+        pictures,
+    )
+
+
+def _dig(value: Any, kind: type, *path: str) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, kind) else kind()
+
+
+def _text(source: Any) -> str:
+    parts = source if isinstance(source, list) else [source]
+    return "".join(part for part in parts if isinstance(part, str)).encode(errors="replace").decode()

@@ -1,0 +1,14 @@
+"""One student's feedback pages, from the stored result and the gradebook's hand marks."""
+
+from centroid_course.engine.result import Result
+from centroid_course.pages import render
+from centroid_course.store import Marked
+
+
+def feedback_pages(student: str, result: Result, marked: dict[str, Marked], reveal: bool = False) -> dict[str, bytes]:
+    return {
+        f"{sheet.name}.html": render(
+            "feedback.html", student=student, sheet=sheet, marked=marked[sheet.name], reveal=reveal
+        )
+        for sheet in result.sheets
+    }

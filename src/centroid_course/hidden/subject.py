@@ -1,0 +1,33 @@
+"""The notebook under test: a sandbox session when grading, the kernel itself when authoring."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from centroid_sandbox import replies, wire
+from centroid_sandbox.limits import MB, Limits
+from centroid_sandbox.replies import Outcome
+
+Call = tuple[tuple[Any, ...], dict[str, Any]]
+
+
+class Subject(Protocol):
+    def read(self, name: str) -> Outcome: ...
+
+    def call(self, name: str, calls: Sequence[Call]) -> list[Outcome]: ...
+
+
+class InProcess:
+    """Trusted code in this process. Values still pass through the wire format, so tests see the same things."""
+
+    limit = Limits.reply_mb * MB
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+
+    def read(self, name: str) -> Outcome:
+        return replies.to_outcome(wire.decode(replies.read(self.namespace, name, self.limit)))
+
+    def call(self, name: str, calls: Sequence[Call]) -> list[Outcome]:
+        copies = wire.decode(wire.encode(calls))
+        answers = (replies.call(self.namespace[name], args, kwargs, self.limit) for args, kwargs in copies)
+        return [replies.to_outcome(wire.decode(answer)) for answer in answers]

@@ -1,0 +1,44 @@
+"""Simulated students, who hand in right answers in several styles, known mistakes and blanks."""
+
+import random
+
+from centroid_course.engine.blueprint import Blueprint
+from centroid_course.engine.judges import load_judges
+from centroid_course.hidden.keys import Key
+from centroid_course.proof import fill_in, solutions
+from centroid_course.variants import as_answer, coding_exercises, wrong_answers
+
+# The chance that each of a student's answers is right.
+CLASS = {
+    "simulated-right": 1.0,
+    "simulated-partly-right": 0.55,
+    "simulated-blank": 0.0,
+    "simulated-looping": 1.0,
+    **{f"simulated-{number:02}": 0.3 + 0.045 * number for number in range(1, 17)},
+}
+
+
+def simulate(blueprint: Blueprint, student: str, skill: float, loops: bool = False) -> bytes:
+    if not skill:
+        return fill_in(blueprint, {})
+    dice = random.Random(f"{student}/{blueprint.name}")
+    answers = solutions(blueprint)
+    wrong: dict[str, list[str]] = {}
+    for answer, _, suite in coding_exercises(blueprint):
+        name, known = suite.names[0], suite.known
+        styles = [as_answer(style, name, answer) for style in known.styles]
+        answers[answer.grade_id] = dice.choice([answers[answer.grade_id], *styles])
+        wrong[answer.grade_id] = [as_answer(mistake.function, name, answer) for mistake in known.mistakes]
+        if loops:
+            answers[answer.grade_id], loops = f"def {name}(*arguments):\n    while True:\n        pass", False
+    for test, judge in load_judges(blueprint).items():
+        if isinstance(judge, Key):
+            name = blueprint.answers_for(test)[0].grade_id
+            wrong[name] = [f"{name} = {answer!r}" for answer in wrong_answers(judge)]
+    for name in list(answers):
+        if dice.random() > skill:
+            del answers[name]
+            if (choices := wrong.get(name)) and dice.random() < 0.9:
+                # A class shares its mistakes, and a catalogue lists the most common first.
+                [answers[name]] = dice.choices(choices, [0.55**rank for rank in range(len(choices))])
+    return fill_in(blueprint, answers)

@@ -91,6 +91,23 @@ def _release(course: "Course", names: list[str], launcher: "Launcher") -> None:
 
 
 @command
+def audit(assignment: AnyAssignment = None) -> None:
+    """Prove the tests: right answers earn everything, and each known mistake is caught and named."""
+    course = here()
+    names, faults = course.assignments(assignment), []
+    with course.launcher() as launcher:
+        from centroid_course.audit import Audit
+        from centroid_course.prepare import prepare
+
+        for name in names:
+            say(name)
+            for exercise, checked, problems in Audit(prepare(course, name), launcher).run():
+                say(f"  {'FAIL' if problems else 'ok  '} {exercise}: {checked}")
+                faults += [(f"{name}, {exercise}", problem) for problem in problems]
+    finish(faults)
+
+
+@command
 def grade(
     assignment: AnyAssignment = None,
     student: Annotated[str | None, typer.Option(metavar="ID", help="Grade only this student.")] = None,

@@ -11,7 +11,7 @@ from centroid_course.variants import as_answer, coding_exercises, wrong_answers
 # The chance that each of a student's answers is right.
 CLASS = {
     "simulated-right": 1.0,
-    "simulated-partly-right": 0.55,
+    "simulated-partly-right": 0.5,
     "simulated-blank": 0.0,
     "simulated-looping": 1.0,
     **{f"simulated-{number:02}": 0.3 + 0.045 * number for number in range(1, 17)},
@@ -35,8 +35,8 @@ def simulate(blueprint: Blueprint, student: str, skill: float, loops: bool = Fal
         if isinstance(judge, Key):
             name = blueprint.answers_for(test)[0].grade_id
             wrong[name] = [f"{name} = {answer!r}" for answer in wrong_answers(judge)]
-    for name in list(answers):
-        if dice.random() > skill:
+    for position, name in enumerate(list(answers)):
+        if dice.random() > skill or (position == 0 and skill <= 0.5):
             del answers[name]
             if (choices := wrong.get(name)) and dice.random() < 0.9:
                 # A class shares its mistakes, and a catalogue lists the most common first.

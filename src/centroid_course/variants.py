@@ -1,6 +1,7 @@
 """Answers other than the solution, written as a student's cell. The audit and the demo hand them in."""
 
 import ast
+import functools
 import inspect
 import textwrap
 from collections.abc import Callable, Iterator
@@ -26,16 +27,50 @@ def coding_exercises(blueprint: Blueprint) -> Iterator[tuple[Slot, Slot, Suite]]
 
 def as_answer(function: Callable[..., Any], name: str, answer: Slot) -> str:
     """The answer cell, with `function` under the exercise's name in place of the solution."""
-    [node] = ast.parse(textwrap.dedent(inspect.getsource(function))).body
-    assert isinstance(node, ast.FunctionDef)
-    node.name, node.decorator_list = name, []
-    for part in ast.walk(node):
-        if isinstance(part, ast.arg):
-            part.annotation = None
-        elif isinstance(part, ast.FunctionDef):
-            part.returns = None
+    inliner = _Inliner()
+    inliner.add(function, name)
     statements = parse(answer.solution).statements
-    return "\n\n".join(ast.unparse(node if name in statement.binds else statement.node) for statement in statements)
+    kept = [ast.unparse(statement.node) for statement in statements if name not in statement.binds]
+    return "\n\n".join([*kept, *inliner.sources])
+
+
+class _Inliner(ast.NodeTransformer):
+    """Writes a function out with the trusted helpers that it calls, which a student could not import."""
+
+    def __init__(self) -> None:
+        self.sources: list[str] = []
+        self._names: dict[Callable[..., Any], str] = {}
+        self._scope: dict[str, Any] = {}
+
+    def add(self, function: Callable[..., Any], name: str) -> str:
+        if function not in self._names:
+            self._names[function] = name
+            [node] = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+            assert isinstance(node, ast.FunctionDef)
+            node.name, node.decorator_list = name, []
+            outer, self._scope = self._scope, function.__globals__
+            self.sources.append(ast.unparse(self.visit(node)))
+            self._scope = outer
+        return self._names[function]
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        root, *attributes = ast.unparse(node.func).split(".")
+        called = functools.reduce(lambda owner, name: getattr(owner, name, None), attributes, self._scope.get(root))
+        if inspect.isfunction(called) and called.__module__.startswith(("centroid_course", "hidden_tests")):
+            node.func = ast.Name(self.add(called, f"my_{called.__name__.lstrip('_')}"))
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        return self.generic_visit(node)
+
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        return ast.arg(node.arg)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
+        plain = ast.Assign([node.target], self.visit(node.value)) if node.value else ast.Pass()
+        return ast.copy_location(plain, node)
 
 
 def wrong_answers(key: Key) -> list[Any]:

@@ -18,7 +18,7 @@ class Mistake:
 
 
 class Catalogue:
-    """`centroid audit` hands each entry in as an answer, so it may use only `np` and its own imports."""
+    """`centroid audit` hands each entry in as an answer, so it may use `np`, its own imports and helper functions."""
 
     def __init__(self) -> None:
         self.mistakes: list[Mistake] = []

@@ -23,7 +23,7 @@ def triangle_and_cloud() -> None:
         left.annotate(f"({corner[0]}, {corner[1]})", corner, offset, textcoords="offset points", ha="center")
     left.annotate("(4, 2)", (4, 2), (10, -3), textcoords="offset points")
     draw_centres(left, [[4, 2]])
-    half = np.random.default_rng(3).normal(0, [1.9, 1.1], (15, 2))
+    half = np.random.RandomState(3).normal(0, [1.9, 1.3], (15, 2))
     cloud = np.vstack([half, -half]) + np.array([4, 2])
     for point in cloud:
         right.plot([4, point[0]], [2, point[1]], color="lightgrey", linewidth=0.8, zorder=1)

@@ -137,7 +137,7 @@ class Batch:
         try:
             write_all(self.course.folder("autograded", name, student), files)
             if self.feedback:
-                pages = feedback_pages(student, result, marked, self.reveal)
+                pages = feedback_pages(student, self.store.names.get(student, ""), result, marked, self.reveal)
                 write_all(self.course.folder("feedback", name, student), pages | receipts)
         except OSError as error:
             self.summary.attention.append((student, f"graded, but the files could not be written: {error}"))

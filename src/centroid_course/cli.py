@@ -21,6 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+Reveal = Annotated[bool, typer.Option("--reveal", help="Put quiz keys and explanations into the feedback.")]
 AnyAssignment = Annotated[str | None, typer.Argument(help="Default: all of them.", show_default=False)]
 
 
@@ -58,9 +59,14 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
         for name in names:
             hand_in(course, name)
         attention = _grade(course, names, launcher)
+    from centroid_course.report import write_report
+
+    reports = [write_report(course, name) for name in names]
+    [page] = course.folder("feedback", names[0], "simulated-partly-right").glob("*.html")
     say("\nWhere to look:")
     say(f"  what students get   {short(course.folder('release', names[0]))}")
-    say(f"  a feedback page     {short(next(course.folder('feedback', names[0], 'simulated-partly-right').iterdir()))}")
+    say(f"  a feedback page     {short(page)}")
+    say(f"  the class report    {short(next(filter(None, reports)))}")
     finish(attention)
 
 
@@ -108,18 +114,43 @@ def audit(assignment: AnyAssignment = None) -> None:
 
 
 @command
+def collect(
+    assignment: str,
+    path: Annotated[Path, typer.Argument(help="A Canvas or Moodle zip, or a folder.")],
+    roster: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="The Canvas gradebook or Moodle worksheet.")
+    ] = None,
+) -> None:
+    """Put an LMS download or a folder into submitted/."""
+    course = here()
+    [name] = course.assignments(assignment)
+    from centroid_course.lms.collect import collect
+    from centroid_course.lms.sheet import read_sheet
+
+    found = collect(course, name, path, read_sheet(roster) if roster else None)
+    say(
+        f"{name}, from {'a folder' if found.lms == 'folder' else found.lms.title()}: {len(found.new)} new, "
+        f"{len(found.updated)} handed in again, {len(found.unchanged)} unchanged."
+    )
+    if found.late:
+        say(f"  Late: {', '.join(found.late)}")
+    finish(found.attention)
+
+
+@command
 def grade(
     assignment: AnyAssignment = None,
     student: Annotated[str | None, typer.Option(metavar="ID", help="Grade only this student.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Submissions at once. Default: one for each core.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Also regrade what has not changed.")] = False,
     no_sandbox: Annotated[bool, typer.Option("--no-sandbox", help="Run student code unconfined.")] = False,
+    reveal: Reveal = False,
 ) -> None:
     """Grade submitted/, into the gradebook, autograded/ and feedback/."""
     course = here()
     names = course.assignments(assignment)
     with course.launcher(confine=not no_sandbox) as launcher:
-        attention = _grade(course, names, launcher, student, jobs, force)
+        attention = _grade(course, names, launcher, student, jobs, force, reveal)
     finish(attention)
 
 
@@ -130,6 +161,7 @@ def _grade(
     only: str | None = None,
     jobs: int | None = None,
     force: bool = False,
+    reveal: bool = False,
 ) -> list[tuple[str, str]]:
     from centroid_course.batch import Batch, cores, local_workers
     from centroid_course.prepare import prepare
@@ -144,9 +176,70 @@ def _grade(
     with local_workers(launcher, jobs) as submit:
         for name, roll in classes.items():
             if roll:
-                batch = Batch(course, prepare(course, name), launcher, submit, 2 * jobs + 2, force)
+                batch = Batch(course, prepare(course, name), launcher, submit, 2 * jobs + 2, force, reveal=reveal)
                 with progress(name, len(roll)) as advance:
                     summary = batch.run(roll, advance)
                 summarise(summary)
                 attention += [(f"{student}, {name}", why) for student, why in summary.attention]
     return attention
+
+
+@command
+def report(assignment: AnyAssignment = None) -> None:
+    """Write the class report: what to reteach, and who needs attention."""
+    course = here()
+    names = course.assignments(assignment)
+    from centroid_course.report import write_report
+
+    with course.gradebook() as gradebook:
+        entered = [entry.name for entry in gradebook.assignments]
+    pages = [page for name in names if name in entered and (page := write_report(course, name))]
+    if not pages:
+        raise CourseError("Nothing is graded yet. Run `centroid grade` first.")
+    for page in pages:
+        say(f"Wrote {short(page)}")
+
+
+@command
+def export(
+    assignment: str,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV to write.")],
+    fill: Annotated[Path | None, typer.Option(metavar="CSV", help="The Canvas gradebook or Moodle worksheet.")] = None,
+    column: Annotated[str | None, typer.Option(metavar="TITLE", help="The column to fill, if in doubt.")] = None,
+    feedback: Annotated[Path | None, typer.Option(metavar="ZIP", help="Also zip the feedback, for upload.")] = None,
+    reveal: Reveal = False,
+) -> None:
+    """Write the scores as a CSV, or fill them into the LMS's own sheet."""
+    course = here()
+    [name] = course.assignments(assignment)
+    if column and not fill:
+        raise CourseError("--column names a column of the sheet that --fill gives.")
+    from centroid_course.lms.export import export
+    from centroid_course.lms.sheet import read_sheet
+
+    done, attention = export(course, name, out, read_sheet(fill) if fill else None, column, feedback, reveal)
+    say("\n".join(done))
+    finish(attention)
+
+
+@command
+def gradescope(
+    assignment: str,
+    out: Annotated[Path | None, typer.Option(metavar="ZIP", help="Default: ASSIGNMENT-gradescope.zip")] = None,
+) -> None:
+    """Build an autograder zip for Gradescope."""
+    course = here()
+    [name] = course.assignments(assignment)
+    with course.launcher() as launcher:
+        from centroid_course.files import write_whole
+        from centroid_course.lms.gradescope import autograder_zip
+        from centroid_course.prepare import prepare
+        from centroid_course.proof import prove_blank, prove_solution
+
+        prepared = prepare(course, name)
+        prove_solution(prepared, launcher)
+        prove_blank(prepared, launcher)
+    out = out or course.root / f"{name}-gradescope.zip"
+    write_whole(out, autograder_zip(prepared, course.limits))
+    points = sum(slot.points or 0 for book in prepared.notebooks for slot in book.slots if slot.role == "test")
+    say(f"Wrote {short(out)}, for {points:g} autograder points. It holds the solutions: keep it from students.")

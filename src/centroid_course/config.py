@@ -28,6 +28,7 @@ def plug_in(c: Config) -> None:
     c.GenerateAssignment.preprocessors = RELEASE_STEPS
     c.Autograde.exporter_class = f"{PLUGIN}.Autograder"
     c.GenerateFeedback.exporter_class = f"{PLUGIN}.FeedbackWriter"
+    c.ExportApp.plugin_class = f"{PLUGIN}.Export"
     # nbgrader takes an existing folder for finished work. The stored results know better.
     c.Autograde.force = c.GenerateFeedback.force = True
     # To create a gradebook nbgrader runs `alembic`, which is on PATH only in an activated environment.

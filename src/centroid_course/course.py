@@ -27,6 +27,7 @@ STARTER = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.par
 CONFIG = "nbgrader_config.py"
 PRIVATE = """\
 # These hold real people, or the seed of the hidden tests.
+/attempts/
 /autograded/
 /exchange/*/
 /feedback/

@@ -5,10 +5,12 @@ from centroid_course.pages import render
 from centroid_course.store import Marked
 
 
-def feedback_pages(student: str, result: Result, marked: dict[str, Marked], reveal: bool = False) -> dict[str, bytes]:
+def feedback_pages(
+    student: str, name: str, result: Result, marked: dict[str, Marked], reveal: bool = False
+) -> dict[str, bytes]:
     return {
         f"{sheet.name}.html": render(
-            "feedback.html", student=student, sheet=sheet, marked=marked[sheet.name], reveal=reveal
+            "feedback.html", student=name or student, sheet=sheet, marked=marked[sheet.name], reveal=reveal
         )
         for sheet in result.sheets
     }

@@ -1,7 +1,44 @@
-"""Writing a file so that a killed run leaves the old one or the new one, never half of either."""
+"""Reading a student's folder, and writing files so that a killed run never leaves half of one."""
 
+import hashlib
+import json
+import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
+
+from centroid_course.errors import Ungradable
+from centroid_sandbox.limits import MB, Limits
+
+LITTER = re.compile(r"\..*|__MACOSX|__pycache__|centroid_kit|feedback|venv|node_modules|Thumbs\.db|desktop\.ini")
+
+
+def read_folder(folder: Path, limits: Limits) -> dict[str, bytes]:
+    """Links are passed over: one could point at source/ or at a classmate's work."""
+    files, room, count = {}, limits.upload_mb * MB, 0
+    pending = [folder]
+    try:
+        while pending:
+            with os.scandir(pending.pop()) as entries:
+                for entry in entries:
+                    if (count := count + 1) > limits.files:
+                        raise Ungradable(f"it holds more than {limits.files} files")
+                    if LITTER.fullmatch(entry.name):
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(Path(entry))
+                    elif entry.is_file(follow_symlinks=False):
+                        if (room := room - entry.stat().st_size) < 0:
+                            raise Ungradable(f"it is larger than the limit of {limits.upload_mb} MB")
+                        files[Path(entry).relative_to(folder).as_posix()] = Path(entry).read_bytes()
+    except OSError as error:
+        raise Ungradable(f"its files cannot be read: {error.strerror}") from error
+    return files
+
+
+def fingerprint(files: dict[str, bytes]) -> str:
+    parts = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 def write_whole(path: Path, data: bytes) -> None:

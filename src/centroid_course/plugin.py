@@ -1,6 +1,6 @@
-"""The second door: `nbgrader autograde`, `generate_feedback` and the formgrader's buttons.
+"""The second door: `nbgrader autograde`, `generate_feedback`, `export` and the formgrader's buttons.
 
-These are exporters, not preprocessors, because an exporter gets the file before nbformat can reject it.
+The first two are exporters, not preprocessors, because an exporter gets the file before nbformat can reject it.
 """
 
 import weakref
@@ -9,13 +9,17 @@ from typing import Any
 
 from nbconvert.exporters import Exporter
 from nbgrader.converters import NbGraderException
+from nbgrader.plugins import ExportPlugin
 
 from centroid_course.batch import Batch, local_workers
 from centroid_course.course import Course
 from centroid_course.engine.blueprint import Assignment
 from centroid_course.errors import CourseError
 from centroid_course.feedback import feedback_pages
+from centroid_course.files import write_whole
+from centroid_course.lms.export import table_row, to_csv
 from centroid_course.prepare import prepare
+from centroid_course.standings import standings
 from centroid_course.store import Store
 
 
@@ -86,4 +90,21 @@ class FeedbackWriter(_Door):
         with Store(self.course, assignment) as store:
             if (result := store.result(student)) is None:
                 raise CourseError(f"{student} has no result from this grader. Run `nbgrader autograde {assignment}`.")
-            return feedback_pages(student, result, store.marked(student))[f"{notebook}.html"].decode()
+            return feedback_pages(student, store.names[student], result, store.marked(student))[
+                f"{notebook}.html"
+            ].decode()
+
+
+class Export(ExportPlugin):  # type: ignore[misc]
+    """nbgrader's table, quoted, and with no zero where there is no score. It counts half-marked work, as stock does."""
+
+    def export(self, gradebook: Any) -> None:
+        course = Course(Path(self.parent.coursedir.root), self.config)
+        course.layout = self.parent.coursedir
+        rows, students = [], set(map(str, self.student))
+        for name in [assignment.name for assignment in gradebook.assignments]:
+            if not self.assignment or name in map(str, self.assignment):
+                with Store(course, name) as store:
+                    wanted = [s for s in standings(course, store) if not students or s.student in students]
+                    rows += [table_row(store, standing, standing.so_far) for standing in wanted]
+        write_whole(Path(self.to or "grades.csv"), to_csv(rows))

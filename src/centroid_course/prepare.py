@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import json
 import logging
 from pathlib import Path
@@ -15,6 +14,7 @@ from traitlets.utils.importstring import import_item
 from centroid_course.course import PACKAGE, Course
 from centroid_course.engine.blueprint import Assignment, Blueprint, Role, Slot
 from centroid_course.errors import CourseError
+from centroid_course.files import fingerprint
 from centroid_course.stubs import AddKit
 
 SILENT = logging.getLogger("centroid.nbgrader")
@@ -58,11 +58,6 @@ def register(course: Course, assignment: Assignment) -> None:
             course.folder("source", assignment.name) / f"{book.name}.ipynb",
             save=True,
         )
-
-
-def fingerprint(files: dict[str, bytes]) -> str:
-    parts = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 @functools.cache

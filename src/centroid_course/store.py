@@ -1,7 +1,4 @@
-"""The one writer of the gradebook. A result and its scores go in as one transaction, or not at all.
-
-Besides nbgrader's tables there is one of ours, which keeps each result with what it was computed from.
-"""
+"""The one writer of scores. A result and its scores go in as one transaction, or not at all."""
 
 import datetime
 import json
@@ -17,23 +14,11 @@ from centroid_course.course import Course
 from centroid_course.engine.grade import Graded
 from centroid_course.engine.result import Result
 from centroid_course.errors import CourseError
+from centroid_course.lms.people import name_of
 from centroid_course.prepare import SILENT
 from centroid_course.submission import Submission
+from centroid_course.tables import FORMAT, OURS, RESULTS, UPLOADS
 
-FORMAT = 1
-RESULTS = sql.Table(
-    "centroid_result",
-    sql.MetaData(),
-    sql.Column("assignment", sql.String(128), primary_key=True),
-    sql.Column("student", sql.String(128), primary_key=True),
-    sql.Column("format", sql.Integer, nullable=False),
-    sql.Column("files_digest", sql.String(64)),
-    sql.Column("tests_digest", sql.String(64)),
-    sql.Column("timestamp", sql.DateTime),
-    sql.Column("problem", sql.Text),  # why the newest attempt has no result; an earlier result may stand
-    sql.Column("result", sql.LargeBinary(2**24)),
-    sql.Column("notebooks", sql.LargeBinary(2**28)),
-)
 STUDENTS, SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 PAPERS, GRADES, COMMENTS = api.SubmittedNotebook.__table__, api.Grade.__table__, api.Comment.__table__
 
@@ -45,8 +30,11 @@ class Marked:
     scores: dict[str, float] = field(default_factory=dict)
     by_hand: set[str] = field(default_factory=set)
     waiting: set[str] = field(default_factory=set)
+    to_review: set[str] = field(default_factory=set)  # marked by hand, and handed in again since
     comments: dict[str, str] = field(default_factory=dict)
     penalty: float = 0
+    late: bool = False
+    timestamp: datetime.datetime | None = None
 
     @property
     def total(self) -> float:
@@ -58,13 +46,13 @@ class Store:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._gradebook, self.assignment = course.gradebook(), assignment
-        RESULTS.create(self._gradebook.engine, checkfirst=True)
+        OURS.create_all(self._gradebook.engine)
         try:
             entry = self._gradebook.find_assignment(assignment)
         except api.MissingEntry:
             self._gradebook.close()
             raise CourseError(f"Nothing of {assignment} is graded yet. Run `centroid grade {assignment}`.") from None
-        self._id, self._due = entry.id, entry.duedate
+        self._id, self.due = entry.id, entry.duedate
         self._notebooks = {book.id: book.name for book in entry.notebooks}
         self._graded = {book.id: [cell.id for cell in book.grade_cells + book.task_cells] for book in entry.notebooks}
         self._commented = {b.id: [cell.id for cell in b.solution_cells + b.task_cells] for b in entry.notebooks}
@@ -72,6 +60,10 @@ class Store:
         self.points = float(entry.max_score)
         self._gradebook.db.remove()
         self._db = self._gradebook.engine.connect()
+        with self._db.begin():
+            uploads = self._db.execute(UPLOADS.select().where(UPLOADS.c.assignment == assignment))
+            self._late_in_lms = {row.student: row.seconds_late for row in uploads}
+            self.names = {row.id: name_of(row) for row in self._db.execute(STUDENTS.select())}
         self._late = AssignLatePenalties(config=course.config, log=SILENT)
         self._late.init_plugin()
         self._late.plugin_inst.log = SILENT
@@ -140,6 +132,11 @@ class Store:
         with self._db.begin():
             self._stamp(student, timestamp)
 
+    def update_penalty(self, student: str) -> None:
+        """A penalty may depend on the score, which a hand mark changes."""
+        with self._db.begin():
+            self._penalise(student)
+
     def refuse(self, student: str, problem: str) -> bool:
         """Record why there is no new result. Returns whether an earlier one stands."""
         with self._db.begin():
@@ -150,7 +147,10 @@ class Store:
             grades = [row for paper in papers for row in self._rows(GRADES, paper)]
             stands = any(row.auto_score is not None or row.manual_score is not None for row in grades)
             if earlier and earlier.files_digest and papers:
-                self._stamp(student, earlier.timestamp)  # `nbgrader autograde` has already stored the new one.
+                # `nbgrader autograde` has already stored the new timestamp.
+                self._db.execute(
+                    SUBMISSIONS.update().where(self._submission(student)), {"timestamp": earlier.timestamp}
+                )
                 stands = True
             elif not stands:  # It has also entered an empty submission, which would read as a zero.
                 for table in (GRADES, COMMENTS):
@@ -166,7 +166,11 @@ class Store:
         found = {}
         with self._db.begin():
             for paper in self._papers(student):
-                marked = found[self._notebooks[paper.notebook_id]] = Marked(penalty=paper.late_submission_penalty or 0)
+                marked = found[self._notebooks[paper.notebook_id]] = Marked(
+                    penalty=paper.late_submission_penalty or 0,
+                    late=self._seconds_late(student, paper) > 0,
+                    timestamp=paper.timestamp,
+                )
                 for row in self._rows(GRADES, paper.id):
                     name = self._names[row.cell_id]
                     marked.scores[name] = _score(row)
@@ -174,6 +178,8 @@ class Store:
                         marked.by_hand.add(name)
                     if row.manual_score is None and row.auto_score is None:
                         marked.waiting.add(name)
+                    elif row.needs_manual_grade:
+                        marked.to_review.add(name)
                 comments = self._rows(COMMENTS, paper.id)
                 marked.comments = {
                     self._names[row.cell_id]: row.manual_comment for row in comments if row.manual_comment
@@ -237,14 +243,22 @@ class Store:
 
     def _stamp(self, student: str, timestamp: datetime.datetime | None) -> None:
         self._put(student, timestamp=timestamp, problem=None)
+        self._db.execute(SUBMISSIONS.update().where(self._submission(student)), {"timestamp": timestamp})
+        self._penalise(student)
+
+    def _seconds_late(self, student: str, paper: Any) -> float:
+        extension = paper.extension or datetime.timedelta()
+        if paper.timestamp and self.due:
+            return float((paper.timestamp - self.due - extension).total_seconds())
+        return float((self._late_in_lms.get(student) or 0) - extension.total_seconds())
+
+    def _penalise(self, student: str) -> None:
+        """As nbgrader's AssignLatePenalties does, with the same plug-in and settings."""
         for paper in self._papers(student):
-            if paper.timestamp != timestamp:
-                self._update(SUBMISSIONS, [{"row": paper.assignment_id, "timestamp": timestamp}])
             penalty = None
-            if timestamp and self._due:
-                late = (timestamp - self._due - (paper.extension or datetime.timedelta())).total_seconds()
+            if (late := self._seconds_late(student, paper)) > 0:
                 score = sum(map(_score, self._rows(GRADES, paper.id)))
-                if late > 0 and (asked := self._late.plugin_inst.late_submission_penalty(student, score, late)):
+                if asked := self._late.plugin_inst.late_submission_penalty(student, score, late):
                     penalty = min(max(asked, 0), score)
             if penalty != paper.late_submission_penalty:
                 self._update(PAPERS, [{"row": paper.id, "late_submission_penalty": penalty}])

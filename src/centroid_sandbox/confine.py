@@ -44,8 +44,8 @@ SAFE_IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # "is it a termin
 class Confinement:
     """Worked out once in the warm server, and applied in each fork."""
 
-    def __init__(self, limits: Limits, secrets: list[str]) -> None:
-        self.limits = limits
+    def __init__(self, limits: Limits, secrets: list[str], user: int | None) -> None:
+        self.limits, self.user = limits, user
         imports = {Path(entry).resolve() for entry in sys.path if entry}
         packages = imports | {Path(entry).resolve() for entry in site.getsitepackages([sys.base_prefix])}
         hidden = {Path(secret).resolve() for secret in secrets} | {p / "centroid_course" for p in packages}
@@ -74,14 +74,29 @@ class Confinement:
             ceiling = resource.getrlimit(kind)[1]
             size = size if ceiling == resource.RLIM_INFINITY else min(size, ceiling)
             resource.setrlimit(kind, (size, size))
+        if self.user is None:
+            self._restrict_files(scratch)
+        else:
+            _become(self.user, Path(scratch))
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        self.filter.load()
+
+    def _restrict_files(self, scratch: str) -> None:
         rules = Landlock(strict=False)
         rules.add_path_rule(*self.folders, access=self.access | AccessFs.READ_DIR)
         rules.add_path_rule(*self.files, access=self.access)
         rules.add_path_rule(*self.listable, access=AccessFs.READ_DIR)
         rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
         rules.allow_read_write(scratch).add_path_rule(scratch, access=AccessFs.REFER).apply()
-        self.filter.load()
+
+
+def _become(user: int, scratch: Path) -> None:
+    scratch.parent.chmod(0o711)
+    for path in (scratch, *scratch.rglob("*")):
+        os.chown(path, user, user)
+    os.setgroups([])
+    os.setgid(user)
+    os.setuid(user)
 
 
 def _around(path: Path, hidden: set[Path]) -> Iterator[Path]:

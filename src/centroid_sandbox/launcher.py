@@ -68,13 +68,27 @@ class Process:
 
 
 class Launcher:
-    """Safe to share between threads. `secrets` are folders that student code must not read."""
+    """Safe to share between threads. `secrets` are folders that student code must not read.
+
+    With `user`, which needs root, the process takes that user id, and file permissions stand in for Landlock.
+    """
 
     def __init__(
-        self, limits: Limits, *, confine: bool, secrets: Iterable[Path] = (), preload: Iterable[str] = ()
+        self,
+        limits: Limits,
+        *,
+        confine: bool,
+        secrets: Iterable[Path] = (),
+        preload: Iterable[str] = (),
+        user: int | None = None,
     ) -> None:
         self.limits = limits
-        self._settings = {"confine": confine, "secrets": list(map(str, secrets)), "preload": list(preload)}
+        self._settings = {
+            "confine": confine,
+            "secrets": list(map(str, secrets)),
+            "preload": list(preload),
+            "user": user,
+        }
         self._lock = threading.Lock()
         self._server: subprocess.Popen[bytes] | None = None
         self._folder: Path | None = None

@@ -47,7 +47,7 @@ def main() -> None:
     if settings["confine"]:
         from centroid_sandbox.confine import Confinement
 
-        confinement = Confinement(limits, settings["secrets"])
+        confinement = Confinement(limits, settings["secrets"], settings["user"])
     gc.collect()
     gc.freeze()  # Otherwise a fork's first collection copies every page.
     _fork_on_request(socket.socket(fileno=settings["control"]), shell, confinement)

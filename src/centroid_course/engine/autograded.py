@@ -60,8 +60,7 @@ def _outputs(cell: Placed, marker: Marker, room: dict[str, int]) -> list[dict[st
 
 def _verdict(mark: Mark) -> list[dict[str, Any]]:
     """nbgrader reads a test cell's score from its last value, so that is written here and nowhere else."""
-    lines = [f"{mark.name}: {mark.score:g} of {mark.points:g} points" + ("" if mark.attempted else " (not attempted)")]
-    lines += [f"  {text}" for reason in mark.reasons for text in (reason.evidence, reason.advice) if text]
+    lines = [f"{mark.name}: {mark.score:g} of {mark.points:g} points", *(f"  {text}" for text in mark.explanation)]
     score = {"text/plain": repr(float(mark.score or 0))}
     result = {"output_type": "execute_result", "data": score, "metadata": {}, "execution_count": None}
     return [_stream("stdout", "\n".join(lines) + "\n"), result]

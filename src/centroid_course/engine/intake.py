@@ -23,6 +23,14 @@ def is_notebook(name: str) -> bool:
     return ".ipynb" in PurePosixPath(name).name.lower()
 
 
+def best_match(assignment: Assignment, name: str, data: bytes) -> Match | None:
+    """The file as one of the assignment's notebooks, or None if it is some other notebook."""
+    cells = read_cells(data)
+    matches = [Match(blueprint, cells) for blueprint in assignment.notebooks]
+    best = max(matches, key=lambda m: (m.fit / (len(m.blueprint.slots) or 1), name == f"{m.blueprint.name}.ipynb"))
+    return best if best.fit else None
+
+
 def find_papers(assignment: Assignment, files: dict[str, bytes]) -> list[Paper]:
     """One paper for each of the assignment's notebooks, or Ungradable."""
     names = sorted(filter(is_notebook, files))
@@ -32,13 +40,11 @@ def find_papers(assignment: Assignment, files: dict[str, bytes]) -> list[Paper]:
     unreadable, foreign = [], []
     for name in names:
         try:
-            cells = read_cells(files[name])
+            best = best_match(assignment, name, files[name])
         except Ungradable as problem:
             unreadable.append(f"{name} {problem}")
             continue
-        matches = [Match(blueprint, cells) for blueprint in assignment.notebooks]
-        best = max(matches, key=lambda m: (m.fit / len(m.blueprint.slots), name == f"{m.blueprint.name}.ipynb"))
-        if best.fit:
+        if best:
             found[best.blueprint][name] = best
         else:
             foreign.append(f"{name} is not a notebook of {assignment.name}; it may be another assignment's")

@@ -64,7 +64,7 @@ class Marker:
         except Exception as error:
             raise BrokenTest(f"the hidden tests of {slot.grade_id} failed to run: {error!r}") from error
         mark.score = mark.points if verdict.share >= 1 else min(round(mark.points * verdict.share, 2), mark.points)
-        mark.tests, mark.reveal = verdict.tests, verdict.reveal
+        mark.tests, mark.wrong_picks, mark.reveal = verdict.tests, verdict.wrong_picks, verdict.reveal
         if isinstance(judge, Key):
             mark.kind, mark.prompt = "quiz", self.blueprint.prompt_for(self.blueprint.answers_for(slot)[0])
             if verdict.answer:

@@ -26,7 +26,14 @@ class Mark:
     work_is_code: bool = True
     tests: list[tuple[str, bool]] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
+    wrong_picks: list[str] = field(default_factory=list)  # the wrong parts of a quiz answer, for the report
     reveal: str = ""  # keys and explanations, shown only on request
+
+    @property
+    def explanation(self) -> list[str]:
+        """The reasons as plain text."""
+        texts = [text for reason in self.reasons for text in (reason.evidence, reason.advice) if text]
+        return texts if self.attempted else ["Not attempted."]
 
 
 @dataclass

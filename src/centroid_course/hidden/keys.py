@@ -79,6 +79,9 @@ class Key:
             summary = f"That line raises {done.error.kind}." if done.error else "That line computes something else."
         verdict = Verdict(share, answer=question.say(given), reveal=reveal)
         if share < 1:
+            right = self._parts(self.right)
+            wrong = [part for part in self._parts(given) if part not in right]
+            verdict.wrong_picks = [self._title(part) for part in wrong if not isinstance(part, tuple) or part[1]]
             slips = [Finding("slip", "", self.wrong[slip], self._title(slip)) for slip in self._slips(given)]
             verdict.findings = [Finding("result", "", summary), *slips] if summary or not slips else slips
         return verdict
@@ -109,17 +112,19 @@ class Key:
             return bool(given.replace(" ", "").removesuffix("s") == other.replace(" ", "").removesuffix("s"))
         return bool(given == other)
 
-    def _slips(self, given: Any) -> list[Any]:
+    def _parts(self, given: Any) -> list[Any]:
+        """The separate claims that an answer makes."""
         if isinstance(self.question, quiz.Ordering):
-            parts = list(itertools.combinations(given, 2))
-        else:
-            parts = list(given.items()) if isinstance(given, dict) else given if isinstance(given, list) else [given]
-        return [slip for slip in self.wrong if any(self._same(part, slip) for part in parts)]
+            return list(itertools.combinations(given, 2))
+        return list(given.items()) if isinstance(given, dict) else given if isinstance(given, list) else [given]
+
+    def _slips(self, given: Any) -> list[Any]:
+        return [slip for slip in self.wrong if any(self._same(part, slip) for part in self._parts(given))]
 
     def _title(self, slip: Any) -> str:
         question = self.question
         if isinstance(question, quiz.Ordering):
-            return f"{slip[0]} before {slip[1]}"
+            return f"“{question.options[slip[0]]}” before “{question.options[slip[1]]}”"
         if isinstance(question, quiz.Matching):
             return f"{slip[0]} → {question.option(slip[1])}"
         return question.option(slip) if question.options else question.say(slip)

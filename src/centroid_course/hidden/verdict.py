@@ -12,5 +12,6 @@ class Verdict:
     tests: list[tuple[str, bool]] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     answer: str = ""  # a quiz answer, as it was understood
+    wrong_picks: list[str] = field(default_factory=list)
     reveal: str = ""  # for after the deadline only
     changes_arguments: bool = False

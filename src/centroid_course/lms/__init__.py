@@ -1,0 +1,1 @@
+"""Canvas, Moodle and Gradescope: their downloads in, and marks and feedback out."""

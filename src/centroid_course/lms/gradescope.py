@@ -1,0 +1,73 @@
+"""`centroid gradescope`: a zip that holds the engine, one assignment, and the two scripts that Gradescope runs."""
+
+import ast
+import importlib.metadata
+import io
+import pickle
+import sys
+import zipfile
+
+from centroid_course.course import PACKAGE
+from centroid_course.engine.blueprint import Assignment
+from centroid_course.engine.code import parse
+from centroid_sandbox.limits import Limits
+
+ENGINE_NEEDS = ("ipython", "matplotlib", "numpy", "psutil", "scikit-learn", "scipy")
+SETUP = """\
+#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+if ! python3 -c 'import ensurepip' 2>/dev/null || ! ldconfig -p | grep libseccomp.so >/dev/null; then
+    apt-get update && apt-get install -y python3-venv libseccomp2
+fi
+# The image's own Python may be too old. uv finds or fetches the one that the course was released with.
+python3 -m venv ../installer && ../installer/bin/pip install --quiet uv
+export UV_PYTHON_INSTALL_DIR="$PWD/../python"
+../installer/bin/uv venv --quiet --python {python} ../venv
+../installer/bin/uv pip install --quiet --python ../venv/bin/python -r requirements.txt
+echo "$PWD/lib" > ../venv/lib/python{python}/site-packages/centroid.pth
+chmod 700 private lib/centroid_course
+../venv/bin/python -m centroid_course.lms.autograder .. --check
+"""
+RUN = """\
+#!/usr/bin/env bash
+set -euo pipefail
+root=$(cd "$(dirname "$0")" && pwd)
+[ -d "$root/venv" ] || root=$(dirname "$root")
+exec "$root/venv/bin/python" -P -m centroid_course.lms.autograder "$root"
+"""
+
+
+def autograder_zip(assignment: Assignment, limits: Limits) -> bytes:
+    files = {
+        "setup.sh": SETUP.replace("{python}", "{}.{}".format(*sys.version_info)).encode(),
+        "run_autograder": RUN.encode(),
+        "requirements.txt": "\n".join([*_requirements(assignment), ""]).encode(),
+        # Written and read by the same code, which travels with it, and never touched by a student.
+        "private/assignment.pickle": pickle.dumps((assignment, limits)),
+    }
+    for package in ("centroid_course", "centroid_kit", "centroid_sandbox"):
+        for path in sorted((PACKAGE.parent / package).rglob("*.py")):
+            files[f"lib/{path.relative_to(PACKAGE.parent).as_posix()}"] = path.read_bytes()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = 3, (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _requirements(assignment: Assignment) -> list[str]:
+    """The versions that proved the tests here, of the engine's libraries and of all that the notebooks import."""
+    modules = set()
+    for slot in (slot for book in assignment.notebooks for slot in book.slots if slot.kind == "code"):
+        for node in (node for statement in parse(slot.solution).statements for node in ast.walk(statement.node)):
+            if isinstance(node, ast.Import):
+                modules |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                modules.add(node.module or "")
+    owners = importlib.metadata.packages_distributions()
+    names = {name for module in modules for name in owners.get(module.partition(".")[0], [])}
+    pinned = sorted({name.lower() for name in (*names, *ENGINE_NEEDS)} - {"centroid-course"})
+    return [f"{name}=={importlib.metadata.version(name)}" for name in pinned] + ["pandas", "py-landlock", "pyseccomp"]

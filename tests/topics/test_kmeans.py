@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.cluster.vq import kmeans2, vq
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
+
+from centroid_course.hidden.cases import draw
+from centroid_course.topics.kmeans import cases, reference
+from centroid_kit.compare import difference
+
+POINTS = np.array([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]])
+START = POINTS[[0, 3, 6]]
+RUNS = (cases.whole_runs, cases.runs_cut_short, cases.runs_that_look_finished, cases.runs_with_empty_clusters)
+
+
+@st.composite
+def problems(draw):
+    """Continuous data, which has no ties, and centres drawn like it, so that some clusters are empty."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    rows, features, k = draw(st.integers(5, 40)), draw(st.integers(1, 5)), draw(st.integers(1, 5))
+    return rng.normal(size=(rows, features)), rng.normal(size=(k, features))
+
+
+@pytest.mark.parametrize(
+    ("rounds", "centres", "inertia"),
+    [
+        (1, [[2, 10], [6, 6], [1.5, 3.5]], 37),
+        (2, [[3, 9.5], [6.5, 5.25], [1.5, 3.5]], 23.25),
+        (3, [[11 / 3, 9], [7, 13 / 3], [1.5, 3.5]], 43 / 3),
+        (4, [[11 / 3, 9], [7, 13 / 3], [1.5, 3.5]], 43 / 3),
+    ],
+)
+def test_the_worked_run(rounds, centres, inertia):
+    _, labels = reference.kmeans(POINTS, START, rounds - 1)
+    found, _ = reference.kmeans(POINTS, START, rounds)
+    assert_allclose(found, centres)
+    assert reference.inertia(POINTS, labels, found) == pytest.approx(inertia)
+
+
+def test_the_worked_seeding():
+    X = np.array([[0], [1], [4], [7], [10]])
+    assert_allclose(reference.seeding_probabilities(X, X[[0, 4]]), np.array([0, 1, 16, 9, 0]) / 26)
+
+
+@given(problems())
+def test_assignment_inertia_and_seeding_match_scipy(problem):
+    X, centres = problem
+    labels, _ = vq(X, centres)
+    squares = cdist(X, centres, "sqeuclidean").min(axis=1)
+    assert_array_equal(reference.assign_clusters(X, centres), labels)
+    assert reference.inertia(X, labels, centres) == pytest.approx(squares.sum())
+    assert_allclose(reference.seeding_probabilities(X, centres), squares / squares.sum())
+
+
+@pytest.mark.filterwarnings("ignore:One of the clusters is empty")
+@given(problems(), st.integers(1, 8))
+def test_kmeans_matches_scipy_which_also_keeps_empty_clusters(problem, max_iter):
+    X, start = problem
+    expected, _ = kmeans2(X, start.copy(), iter=max_iter, minit="matrix")
+    centres, labels = reference.kmeans(X, start, max_iter)
+    assert_allclose(centres, expected, atol=1e-12)
+    assert_array_equal(labels, vq(X, expected)[0])
+
+
+@given(problems(), st.integers(1, 8))
+def test_kmeans_matches_scikit_learn_while_no_cluster_is_empty(problem, max_iter):
+    X, k = problem[0], len(problem[1])
+    assume(all(len(set(reference.kmeans(X, X[:k], limit)[1])) == k for limit in range(max_iter + 1)))
+    model = KMeans(k, init=X[:k], n_init=1, max_iter=max_iter, tol=0).fit(X)
+    centres, labels = reference.kmeans(X, X[:k], max_iter)
+    assert_allclose(centres, model.cluster_centers_, atol=1e-12)
+    assert_array_equal(labels, model.labels_)
+    assert reference.inertia(X, labels, centres) == pytest.approx(model.inertia_)
+
+
+def passes_when_stopping_if(stop, seed):
+    """`stop` sees the centres before and after a round, and the assignment to each."""
+
+    def kmeans(X, centres, max_iter):
+        for _ in range(max_iter):
+            old, before = centres, reference.assign_clusters(X, centres)
+            centres = reference.update_centres(X, before, old)
+            after = reference.assign_clusters(X, centres)
+            if stop(old, centres, before, after):
+                break
+        return centres, after
+
+    drawn = (case for family in RUNS for case in draw(family, seed))
+    return all(difference(kmeans(*case), reference.kmeans(*case)) is None for case in drawn)
+
+
+SOUND = {
+    "equal centres": lambda old, new, *_: np.array_equal(old, new),
+    "unchanged labels": lambda old, new, before, after: np.array_equal(before, after),
+    "allclose": lambda old, new, *_: np.allclose(old, new),
+    "a tight tolerance": lambda old, new, *_: np.linalg.norm(new - old) < 1e-6,
+}
+HASTY = {
+    "any coordinate": lambda old, new, *_: (old == new).any(),
+    "any centre": lambda old, new, *_: (old == new).all(axis=1).any(),
+    "any label": lambda old, new, before, after: (before == after).any(),
+    "the first centre": lambda old, new, *_: np.array_equal(old[0], new[0]),
+    "the last centre": lambda old, new, *_: np.array_equal(old[-1], new[-1]),
+    "the first feature": lambda old, new, *_: np.array_equal(old[:, 0], new[:, 0]),
+    "all() of each side": lambda old, new, *_: old.all() == new.all(),
+    "no absolute value": lambda old, new, *_: (new - old).max() < 1e-9,
+    "moves that cancel": lambda old, new, *_: abs((new - old).sum()) < 1e-9,
+    "a loose tolerance": lambda old, new, *_: np.linalg.norm(new - old) < 1e-4,
+    "a loose relative tolerance": lambda old, new, *_: np.allclose(old, new, rtol=1e-3),
+    "unchanged sizes": lambda old, new, before, after: sorted(before) == sorted(after),
+}
+
+
+@pytest.mark.parametrize("name", SOUND | HASTY)
+def test_the_cases_tell_sound_stopping_tests_from_hasty_ones(name):
+    for seed in range(3):
+        assert passes_when_stopping_if((SOUND | HASTY)[name], seed) == (name in SOUND)

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.datasets import make_moons
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.neighbors import BallTree, KNeighborsClassifier, NearestNeighbors
+from sklearn.utils.extmath import weighted_mode
+
+from centroid_course.topics.knn import cases, reference
+
+seeds = st.integers(0, 2**32 - 1)
+pools = st.sampled_from([cases.WORDS, cases.NUMBERS, cases.CLASSES])
+FRUIT = np.array([[82, 75], [62, 95], [76, 72], [46, 48], [67, 84], [63, 104], [50, 59]])
+KINDS = np.array(["apple", "pear", "apple", "plum", "pear", "pear", "plum"])
+
+
+def test_the_worked_example():
+    distances = np.linalg.norm(FRUIT - [70, 80], axis=1)
+    assert distances.tolist() == [13, 17, 10, 40, 5, 25, 29]
+    rows = reference.nearest_neighbours(distances, 3)
+    assert rows.tolist() == [4, 2, 0]
+    assert reference.majority_vote(KINDS[rows]) == "apple"
+    assert reference.weighted_vote(KINDS[rows], distances[rows]) == "pear"
+    predicted = [reference.knn_predict(FRUIT, KINDS, np.array([[70, 80]]), k)[0] for k in (1, 3, 5)]
+    assert predicted == ["pear", "apple", "pear"]
+
+
+@given(st.lists(st.integers(0, 999), min_size=1, max_size=30, unique=True), st.data())
+def test_nearest_neighbours_match_scikit_learn(values, data):
+    k, distances = data.draw(st.integers(1, len(values))), np.array(values)
+    expected = NearestNeighbors(algorithm="kd_tree").fit(distances[:, None]).kneighbors([[0]], k)[1][0]
+    assert reference.nearest_neighbours(distances, k).tolist() == expected.tolist()
+
+
+@given(st.lists(st.sampled_from(cases.NUMBERS), min_size=1, max_size=30))
+def test_majority_vote_matches_scipy(labels):
+    assert reference.majority_vote(np.array(labels)) == stats.mode(labels).mode
+
+
+@given(seeds, pools, st.integers(1, 20))
+def test_weighted_vote_matches_scikit_learn(seed, pool, n):
+    rng = np.random.default_rng(seed)
+    codes, distances = rng.integers(0, len(pool), n), rng.uniform(0.1, 9, n)
+    [winner], _ = weighted_mode(codes, 1 / distances)
+    assert reference.weighted_vote(np.array(pool)[codes], distances) == pool[int(winner)]
+
+
+@given(seeds, pools, st.integers(1, 6), st.integers(1, 20))
+def test_knn_predict_matches_scikit_learn(seed, pool, features, k):
+    rng = np.random.default_rng(seed)
+    X_train, y_train, X = rng.normal(size=(20, features)), rng.choice(pool, 20), rng.normal(size=(5, features))
+    expected = KNeighborsClassifier(k).fit(X_train, y_train).predict(X)
+    assert reference.knn_predict(X_train, y_train, X, k).tolist() == expected.tolist()
+
+
+def test_accuracies_match_scikit_learn():
+    X, y = make_moons(n_samples=60, noise=0.3, random_state=0)
+    expected = [cross_val_score(KNeighborsClassifier(k), X, y, cv=KFold(3)).mean() for k in (1, 15)]
+    assert reference.accuracies(X, y, [1, 15], KFold(3).split(X)) == pytest.approx(expected)
+
+
+def test_tree_calls_leave_the_building_out_of_the_search():
+    X = np.random.default_rng(0).uniform(size=(100, 3))
+    tree = BallTree(X[:90], leaf_size=5)
+    building = tree.get_n_calls()
+    tree.reset_n_calls()
+    tree.query(X[90:], k=1)
+    assert reference.tree_calls(BallTree, X[:90], X[90:], 5) == (building, tree.get_n_calls())
+
+
+@pytest.mark.parametrize(("ballot", "distances"), cases.WEIGHTED_BALLOTS)
+def test_weighted_ballots_have_a_clear_winner(ballot, distances):
+    totals = np.bincount([ord(letter) - ord("a") for letter in ballot], 1 / np.array(distances), minlength=2)
+    assert totals[0] >= 1.1 * totals[1:].max()
+
+
+@pytest.mark.parametrize(
+    "family",
+    [
+        cases.small_neighbourhoods,
+        cases.any_shape_and_k,
+        cases.labelled_with_numbers,
+        cases.labelled_with_words,
+        cases.features_at_any_scale,
+    ],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_prediction_cases_have_no_ties(family, seed):
+    for X_train, y_train, X, k in family(np.random.default_rng(seed)):
+        for distances in np.linalg.norm(X[:, None] - X_train, axis=2):
+            votes = y_train[distances <= np.sort(distances)[k - 1] * (1 + 1e-6)]
+            counts = np.unique(votes, return_counts=True)[1]
+            assert len(votes) == k and (counts == counts.max()).sum() == 1
+
+
+@pytest.mark.parametrize(
+    ("result", "right"),
+    [([1, 2], True), ((2.0, 1.0), True), ([1, 1], False), ([1, -1], False), ([1, 0], False), ([1], False)],
+)
+def test_equal_distances_may_come_in_either_order(result, right):
+    assert cases.is_nearest_first(result, np.array([5, 2, 2]), 2) == right

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint generated
+
+demo: .venv/ready
+	@if [ -f demo/.made-by-make ]; then rm -rf demo; fi
+	$(BIN)/centroid demo demo
+	@touch demo/.made-by-make
+
+test: .venv/ready
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/ready
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# Refreshes the committed release/ and autograded/.
+generated: .venv/ready
+	$(BIN)/python tests/generated.py
+
+.venv/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	@touch $@

@@ -1,0 +1,56 @@
+import os
+import shutil
+
+import pytest
+from courses import FIRST, new_course, reopen
+from hypothesis import HealthCheck, settings
+
+from centroid_course.prepare import prepare, register
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=30, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_jupyter_folders(tmp_path_factory):
+    """nbgrader keeps a cache and reads settings in the user's home."""
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
+        os.environ[name] = str(tmp_path_factory.mktemp("jupyter"))
+
+
+@pytest.fixture(scope="session")
+def whole_course(tmp_path_factory):
+    """All six assignments. Tests only read it."""
+    return new_course(tmp_path_factory.mktemp("whole") / "course")
+
+
+@pytest.fixture(scope="session")
+def first_course(tmp_path_factory):
+    course = new_course(tmp_path_factory.mktemp("first") / "course", only=[FIRST], quick=True)
+    register(course, prepare(course, FIRST))
+    return course
+
+
+@pytest.fixture(scope="session")
+def first(first_course):
+    return prepare(first_course, FIRST)
+
+
+@pytest.fixture
+def course(first_course, tmp_path):
+    """A course of the test's own, with the first assignment and short time limits."""
+    return reopen(shutil.copytree(first_course.root, tmp_path / "course"))
+
+
+@pytest.fixture(scope="session")
+def launcher(whole_course):
+    with whole_course.launcher(confine=True) as launcher:
+        yield launcher
+
+
+@pytest.fixture(scope="session")
+def quick_launcher(first_course):
+    with first_course.launcher(confine=True) as launcher:
+        yield launcher

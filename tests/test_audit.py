@@ -1,0 +1,111 @@
+"""The course's tests are proved by `centroid audit`, and the audit by exercises that deserve to fail it."""
+
+import re
+
+import nbformat
+import pytest
+from courses import ASSIGNMENTS, ROOT, centroid, edit_source, run
+from notebooks import Notebook, lost, said
+
+from centroid_course.audit import Audit
+from centroid_course.prepare import prepare
+from centroid_course.release import release
+
+OWN = "07_own"
+
+
+def test_all_six_pass(whole_course):
+    output = centroid("audit", cwd=whole_course.root)
+    counts = [tuple(map(int, found)) for found in re.findall(r"(\d+) known mistakes, (\d+) other right styles", output)]
+    assert re.findall(r"(?m)^\d\d_\w+", output) == ASSIGNMENTS
+    assert len(counts) == 24
+    assert sum(mistakes for mistakes, _ in counts) >= 80
+    assert min(styles for _, styles in counts) >= 3
+
+
+@pytest.fixture
+def own(course):
+    """An assignment made of the cells in docs/authoring.md."""
+
+    def cell(source, grade_id, **flags):
+        meta = {"grade": False, "solution": False, "locked": False, "schema_version": 3, "grade_id": grade_id, **flags}
+        return nbformat.v4.new_code_cell(source.strip(), metadata={"nbgrader": meta})
+
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "authoring.md").read_text("utf-8"), re.DOTALL)
+    cells = [
+        cell("import numpy as np\nfrom centroid_kit import check, example, quiz", "setup", locked=True),
+        cell(blocks[0], "spread", solution=True),
+        cell(blocks[1], "test_spread", grade=True, locked=True, points=2),
+        nbformat.v4.new_markdown_cell("Every value is doubled. What happens to the spread?"),
+        cell(blocks[2], "doubled", solution=True),
+        cell(blocks[3], "test_doubled", grade=True, locked=True, points=1),
+    ]
+    course.folder("source", OWN).mkdir()
+    notebook = nbformat.v4.new_notebook(
+        cells=cells, metadata={"kernelspec": {"name": "python3", "display_name": "Python"}}
+    )
+    nbformat.write(notebook, course.folder("source", OWN) / "own.ipynb")
+    return course
+
+
+def faults(course, launcher):
+    return [problem for _, _, problems in Audit(prepare(course, OWN), launcher).run() for problem in problems]
+
+
+def test_the_authoring_example_runs_audits_releases_and_grades(own, quick_launcher):
+    run("pytest", "--nbval-lax", "--nbval-current-env", "-p", "no:cacheprovider", cwd=own.folder("source", OWN))
+    assert faults(own, quick_launcher) == []
+    release(own, OWN, quick_launcher)
+    assert "- **b)** it doubles" in (own.folder("release", OWN) / "own.ipynb").read_text()
+    wrong = (
+        Notebook(prepare(own, OWN))
+        .set("spread", "spread = lambda X: X.var(axis=0).sum()")
+        .set("doubled", "doubled = 'C'")
+    )
+    marks = wrong.marks(quick_launcher)
+    assert lost(marks) == {"spread": 0, "doubled": 0}
+    assert "You averaged squared distances" in said(marks["spread"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("in inputs.shapes(rng)", "in [(1, 2)]", "'no square root' earns full marks"),
+        ("for row in X) / len(X)", "for row in X)", "'with_a_loop' loses marks in spread"),
+        ("@known.right", "@known.mistake('Twin.')\ndef twin(X): return X.var(0).sum()\n@known.right", "is not named"),
+        ("in inputs.shapes(rng)", "in [(90, 2), (80, 3)]", "too large to show"),
+        ("gives=5", "gives=6", "expected 6"),
+        ("axis=1).mean()\n    ### END", "axis=1).sum()\n    ### END", "the solution earns 0 of 2"),
+    ],
+)
+def test_the_audit_finds_a_fault(own, quick_launcher, old, new, fault):
+    edit_source(own, old, new, OWN)
+    assert fault in " ".join(faults(own, quick_launcher))
+
+
+@pytest.mark.parametrize(
+    ("answer", "score", "says"),
+    [
+        ("def spread(X):\n    if not len(X): raise ValueError\n    return 1.0", 2, ""),
+        ("def spread(X): return -1", 0, "returned -1. A spread is never negative."),
+        ("def spread(X): return None", 0, "returned None"),
+        ("def spread(X): return X.nothing", 0, "raised AttributeError"),
+    ],
+)
+def test_hand_written_pytest_style_tests(own, quick_launcher, answer, score, says):
+    edit_source(
+        own,
+        "assert agrees(spread, right, tables)\n",
+        "assert spread(rng.random((2, 2))) >= 0, 'A spread is never negative.'\n",
+        OWN,
+    )
+    edit_source(
+        own,
+        "assert agrees(spread, right, tables) and unchanged(spread)",
+        "import pytest\n    with pytest.raises(ValueError): spread(np.empty((0, 2)))",
+        OWN,
+    )
+    edit_source(own, "test_tables_of_any_shape(spread)", "test_sign(spread, rng)", OWN)
+    mark = Notebook(prepare(own, OWN)).set("spread", answer).marks(quick_launcher)["spread"]
+    assert mark.score == score
+    assert says in said(mark)

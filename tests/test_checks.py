@@ -1,0 +1,111 @@
+"""What a student sees in the notebook, and the comparisons and rules that the grader shares with it."""
+
+import ast
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from centroid_kit import Rules, check, check_form, example, needs
+from centroid_kit.compare import difference
+
+
+def blank(X):
+    raise NotImplementedError
+
+
+def overwrites(X):
+    mean = X.mean(axis=0)
+    X[0] = 0
+    return mean
+
+
+@pytest.mark.parametrize(
+    ("function", "says"),
+    [
+        (blank, "blank: not attempted yet"),
+        (lambda X: X.mean(axis=1), "([[0, 0, 3], [2, 4, 5]]) returned [1.0, 3.667]; expected [1, 2, 4]"),
+        (lambda X: X.mean(axis=1), "shape (3,), but it is an array of numbers with shape (2,)"),
+        (lambda X: None, "`return` is missing"),
+        (lambda X: print(X), "You print the answer"),
+        (lambda X: "1 2 4", "but it is a string"),
+        (lambda X: (x for x in X), "of type generator"),
+        (lambda X: X[5], "raised IndexError"),
+        (lambda X: X.mean(axis=0) + 1e-4, "returned [1.0001, 2.0001, 4.0001]"),
+        (overwrites, "changes an array"),
+        (np.zeros(3), "should be a function"),
+    ],
+)
+def test_a_failed_check_is_a_few_lines(capsys, function, says):
+    check(function, example([[0, 0, 3], [2, 4, 5]], gives=[1, 2, 4]))
+    err = capsys.readouterr().err
+    assert says in err
+    assert len(err.splitlines()) <= 3
+
+
+def test_a_passed_check_writes_nothing_that_validate_would_fail(capsys):
+    check(lambda X: (np.float64(1) / 0, X.mean(axis=0))[1], example([[0, 2]], gives=[0, 2]))
+    check_form("k", 3.0, holds=int)
+    out, err = capsys.readouterr()
+    assert (out.count("✓"), err) == (2, "")
+
+
+@pytest.mark.parametrize(("value", "says"), [(..., "not attempted"), (2.5, "a whole number"), ([1, 2], "shape (2,)")])
+def test_a_wrong_form(capsys, value, says):
+    check_form("k", value, holds=int)
+    assert says in capsys.readouterr().err
+
+
+def test_a_picture_that_needs_unfinished_work_says_so_in_one_line(capsys):
+    with needs("centroid"):
+        blank(1)
+    assert capsys.readouterr().err == "○ Run this again once you have finished centroid.\n"
+
+
+@pytest.mark.parametrize(
+    "got",
+    [[1, 2], (1.0, 2.0), pd.Series([1, 2]), np.array([1, 2], dtype=np.float32), range(1, 3), [np.array(1), np.int8(2)]],
+)
+def test_any_form_of_the_right_values_counts(got):
+    assert difference(got, np.array([1, 2])) is None
+
+
+@pytest.mark.parametrize(
+    "got", [[2, 1], [[1, 2]], ["1", "2"], [1, np.nan], [1, [2]], {1, 2}, 1, [1, 10**400], [1, 2 + 1j]]
+)
+def test_anything_else_does_not(got):
+    assert difference(got, np.array([1, 2])) is not None
+
+
+def test_the_tolerance_follows_the_scale():
+    assert difference([1e-9], [2e-9]) == ""
+    assert difference([1e9 + 1], [1e9]) is None
+
+
+RULES = Rules(ban=("scipy", "numpy.linalg.norm"), loops=False)
+
+
+@pytest.mark.parametrize(
+    ("code", "banned", "looping"),
+    [
+        ("def f(a): return np.sqrt(a @ a)  # not scipy, and no for loop", False, False),
+        ("def f(norm): return norm", False, False),
+        ("from scipy.spatial import distance\ndef f(a): return a\ndef unrelated(a): return distance", False, False),
+        ("def f(a): return np.linalg.norm(a)", True, False),
+        ("from numpy.linalg import norm as size\ndef f(a): return size(a)", True, False),
+        ("from numpy import linalg\ndef g(a): return linalg.norm(a)\ndef f(a): return g(a)", True, False),
+        ("def f(a):\n    from scipy.spatial.distance import cdist\n    return cdist(a, a)", True, False),
+        ("from scipy.spatial.distance import *\ndef f(a): return cdist(a, a)", True, False),
+        ("la = np.linalg\ndef f(a): return la.norm(a)", True, False),
+        ("size = np.linalg.norm\nf = lambda a: size(a)", True, False),
+        ("def f(a): return __import__('scipy')", True, False),
+        ("def f(a): return [x for x in a]", False, True),
+        ("def g(a):\n    while a: pass\ndef f(a): return g(a)", False, True),
+        ("def f(a): return np.apply_along_axis(abs, 0, a)", False, True),
+        ("def f(a): return f(a[1:])", False, True),
+        ("def f(a):\n    for x in a: pass\ndef f(a): return a", False, False),
+    ],
+)
+def test_rules_are_judged_from_the_code(code, banned, looping):
+    statements = ast.parse(f"import numpy as np\n{code}").body
+    assert (bool(RULES.banned("f", statements)), bool(RULES.looping("f", statements))) == (banned, looping)

@@ -1,0 +1,87 @@
+import sys
+
+import psutil
+import pytest
+from courses import ASSIGNMENTS, FIRST, centroid, configure, hand_in, run, scores, snapshot, without_landlock
+from notebooks import Notebook
+
+from centroid_sandbox import launcher as launching
+
+
+def test_init_makes_a_course_with_its_own_seed(tmp_path):
+    for name in ("one", "two"):
+        centroid("init", name, cwd=tmp_path)
+    assert sorted(path.name for path in (tmp_path / "one" / "source").iterdir()) == ASSIGNMENTS
+    assert (tmp_path / "one" / "seed.txt").read_text() != (tmp_path / "two" / "seed.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["init", "."], "already holds work"),
+        (["demo", "source"], "already holds work"),
+        (["init", "seed.txt"], "already holds work"),
+        (["release", "centroids"], f"Did you mean {FIRST}?"),
+        (["grade", "*"], "no assignment '*'"),
+        (["audit", "../x"], "no assignment"),
+        (["grade", "--student", "nobody"], "has handed nothing in"),
+        (["collect", FIRST, "missing.zip"], "no file or folder"),
+        (["export", FIRST, "--out", "x.csv", "--fill", "missing.csv"], "no file"),
+    ],
+)
+def test_wrong_usage_gets_one_line_and_changes_nothing(course, arguments, message):
+    before = snapshot(course.root)
+    [line] = centroid(*arguments, cwd=course.root, status=2).splitlines()
+    assert message in line
+    assert snapshot(course.root) == before
+
+
+@pytest.mark.parametrize("command", ["release", "grade", "audit", "report"])
+def test_outside_a_course(tmp_path, command):
+    [line] = centroid(command, cwd=tmp_path, status=2).splitlines()
+    assert "is not in a course" in line
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("c.Limits.seconds = 3", "is not a limit"), ("c.Limits.files = 'many'", "positive"), ("1 / 0", "does not load")],
+)
+def test_bad_settings_are_named(course, line, message):
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write(line)
+    assert message in centroid("grade", cwd=course.root, status=2)
+
+
+def test_help_imports_nothing_heavy(tmp_path):
+    imports = run("python", "-X", "importtime", "-c", "import centroid_course.cli", cwd=tmp_path)
+    assert "typer" in imports
+    assert not [heavy for heavy in ("numpy", "nbgrader", "IPython", "sqlalchemy") if heavy in imports]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses seccomp")
+def test_without_landlock_grading_stops_and_names_the_way_on(course, first):
+    hand_in(course, "right", Notebook(first))
+    hand_in(course, "exits", Notebook(first).body("import os; os._exit(1)"))
+    [line] = run("centroid", "grade", cwd=course.root, status=2, preexec_fn=without_landlock).splitlines()
+    assert "--no-sandbox" in line
+    assert "WSL" in line
+    assert "--no-sandbox" in run("nbgrader", "autograde", FIRST, cwd=course.root, status=1, preexec_fn=without_landlock)
+    assert scores(course) == {}
+    run("centroid", "grade", "--no-sandbox", cwd=course.root, preexec_fn=without_landlock)
+    assert {student: sum(cells.values()) for student, cells in scores(course).items()} == {"right": 32, "exits": 28}
+
+
+def test_without_fork_each_submission_gets_a_fresh_interpreter(course, first, monkeypatch):
+    """The way of macOS and Windows."""
+    monkeypatch.setattr(launching, "FORKS", False)
+    hand_in(
+        configure(course, "c.Limits.cell_seconds = 20"),
+        "loops",
+        Notebook(first).body("while X.min() < 0 and X.dtype == int: pass", "return X.mean(0)"),
+    )
+    before = psutil.Process().children()
+    assert "needs Linux" in centroid("grade", cwd=course.root, status=2)
+    centroid("grade", "--no-sandbox", cwd=course.root)
+    assert sum(scores(course)["loops"].values()) == 31
+    assert psutil.Process().children() == before

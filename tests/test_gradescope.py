@@ -1,0 +1,56 @@
+"""The zip's own scripts, in the folders that Gradescope's specification describes."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from courses import FIRST, centroid, without_landlock
+from notebooks import Notebook
+
+
+@pytest.fixture(scope="module")
+def root(first_course):
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        root.chmod(0o755)
+        centroid("gradescope", FIRST, "--out", root / "autograder.zip", cwd=first_course.root)
+        with zipfile.ZipFile(root / "autograder.zip") as archive:
+            assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+            archive.extractall(root / "source")
+        (root / "autograder.zip").unlink()
+        Path(shutil.copy(root / "source" / "run_autograder", root)).chmod(0o755)
+        subprocess.run(["bash", root / "source" / "setup.sh"], check=True)
+        yield root
+
+
+def submit(root, content, **options):
+    (root / "submission").mkdir(exist_ok=True)
+    (root / "submission" / "centroids (1).ipynb").write_bytes(bytes(content))
+    subprocess.run([root / "run_autograder"], cwd=root, check=True, **options)
+    return json.loads((root / "results" / "results.json").read_text())
+
+
+@pytest.mark.parametrize("kernel", [None, without_landlock])
+def test_results(root, first, kernel):
+    if kernel and os.geteuid():
+        pytest.skip("needs root, which Gradescope gives")
+    notebook = Notebook(first).body("return X.mean(axis=1)").set("why_there", "why_there = 'b'")
+    notebook.set("new_age", f"new_age = 32 if open({str(root / 'source/private/assignment.pickle')!r}, 'rb') else 0")
+    results = submit(root, notebook, preexec_fn=kernel)
+    tests = {test["name"]: test for test in results["tests"]}
+    assert results["score"] == sum(test["score"] for test in tests.values()) == 26
+    assert sum(test["max_score"] for test in tests.values()) == 32
+    assert (tests["centroid"]["status"], tests["centroid"]["visibility"]) == ("failed", "visible")
+    assert "You averaged each row" in tests["centroid"]["output"]
+    assert "PermissionError" in tests["new_age"]["output"]
+    assert (tests["why_there"]["visibility"], results["stdout_visibility"]) == ("after_due_date", "hidden")
+    assert not [secret for secret in ("agrees(", "reference", "k-means minimises") if secret in json.dumps(results)]
+
+
+def test_an_unreadable_upload_says_why(root):
+    assert "NOT graded: centroids (1).ipynb is a PDF" in submit(root, b"%PDF-1.7")["output"]

@@ -1,0 +1,57 @@
+"""A run that is killed again and again ends as an unbroken one does."""
+
+import random
+import shutil
+import subprocess
+import time
+
+import psutil
+from courses import BIN, FIRST, reopen, run, scores, snapshot, stored
+
+from centroid_course.files import write_all
+from centroid_course.simulate import simulate
+
+STUDENTS = 70
+
+
+def test_twenty_kills(course, first, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    for number in range(STUDENTS):
+        notebook = simulate(first.notebooks[0], str(number), skill=0.7, loops=number == 30)
+        write_all(course.folder("submitted", FIRST, f"s{number:02}"), {"centroids.ipynb": notebook})
+    unbroken = reopen(shutil.copytree(course.root, tmp_path / "unbroken"))
+    run("centroid", "grade", cwd=unbroken.root)
+
+    dice = random.Random(0)
+    for kill in range(20):
+        done = len(stored(course))
+        with subprocess.Popen([BIN / "centroid", "grade"], cwd=course.root, stdout=subprocess.DEVNULL) as grader:
+            # Half of the kills fall in the start-up, and half among the results.
+            while kill % 2 and len(stored(course)) == done and grader.poll() is None:
+                time.sleep(0.02)
+            time.sleep(dice.uniform(0, 0.15 if kill % 2 else 2.5))
+            assert grader.poll() is None
+            children = psutil.Process(grader.pid).children(recursive=True)
+            grader.kill()
+        deadline = time.monotonic() + 60
+        while any(map(alive, children)) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        assert not any(map(alive, children))
+        assert len(scores(course)) == len(stored(course)) >= done
+        assert not [cells for cells in scores(course).values() if None in cells.values()]
+
+    done = len(stored(course))
+    assert f"{STUDENTS - done} graded" in run("centroid", "grade", cwd=course.root)
+    assert scores(course) == scores(unbroken)
+    assert stored(course) == stored(unbroken)
+    for step in ("autograded", "feedback"):
+        assert snapshot(course.root / step) == snapshot(unbroken.root / step)
+    assert not [p for p in psutil.process_iter(["cmdline"]) if str(scratch) in " ".join(p.info["cmdline"] or [])]
+
+
+def alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from centroid_course.course import Course
 from centroid_course.engine.blueprint import Assignment
-from centroid_course.engine.grade import Graded, grade, support_files
-from centroid_course.errors import Ungradable
+from centroid_course.engine.grade import Graded, attempt, support_files
+from centroid_course.errors import CourseError, Ungradable
 from centroid_course.feedback import feedback_pages
 from centroid_course.files import write_all
 from centroid_course.prepare import register
@@ -35,13 +35,13 @@ class Summary:
     attention: list[tuple[str, str]] = field(default_factory=list)
 
 
-def attempt(assignment: Assignment, files: dict[str, bytes], launcher: Launcher) -> Graded | str:
+def _outcome(future: Future[Graded | str]) -> Graded | str:
     try:
-        return grade(assignment, files, launcher)
-    except Ungradable as problem:
-        return str(problem)
+        return future.result()
+    except CourseError:
+        raise
     except Exception as error:
-        return f"the grader failed, through no fault of the student's ({type(error).__name__}: {error})"
+        raise CourseError(f"The workers were lost ({error!r}). What is finished is stored, so run again.") from error
 
 
 def cores() -> int:
@@ -82,7 +82,7 @@ class Batch:
                     if not pending:
                         return self.summary
                     for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                        self._finish(*pending.pop(future), future.result())
+                        self._finish(*pending.pop(future), _outcome(future))
                         progress()
 
     def _todo(self, students: list[str], progress: Callable[[], object]) -> Iterator[tuple[str, Submission]]:

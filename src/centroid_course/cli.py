@@ -1,5 +1,6 @@
 """The `centroid` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,7 @@ from centroid_course.console import finish, progress, say, short, summarise
 from centroid_course.errors import CourseError
 
 if TYPE_CHECKING:
+    from centroid_course.batch import Submit
     from centroid_course.course import Course
     from centroid_sandbox.launcher import Launcher
 
@@ -52,13 +54,15 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
 
     course = create(folder)
     with course.launcher() as launcher:
+        from centroid_course.batch import cores, local_workers
         from centroid_course.demo import hand_in
 
         names = course.assignments()
         _release(course, names, launcher)
         for name in names:
             hand_in(course, name)
-        attention = _grade(course, names, launcher)
+        with local_workers(launcher, cores()) as submit:
+            attention = _grade(course, names, launcher, submit, cores())
     from centroid_course.report import write_report
 
     reports = [write_report(course, name) for name in names]
@@ -145,12 +149,25 @@ def grade(
     force: Annotated[bool, typer.Option("--force", help="Also regrade what has not changed.")] = False,
     no_sandbox: Annotated[bool, typer.Option("--no-sandbox", help="Run student code unconfined.")] = False,
     reveal: Reveal = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
 ) -> None:
     """Grade submitted/, into the gradebook, autograded/ and feedback/."""
     course = here()
     names = course.assignments(assignment)
-    with course.launcher(confine=not no_sandbox) as launcher:
-        attention = _grade(course, names, launcher, student, jobs, force, reveal)
+    confine = not no_sandbox and course.config.Sandbox.get("enabled", True)
+    with contextlib.ExitStack() as stack:
+        # With a cluster, only the course's own solution runs on this machine.
+        launcher = stack.enter_context(course.launcher(None if scheduler else confine))
+        if scheduler:
+            from centroid_course.cluster import cluster_workers
+
+            submit, slots = stack.enter_context(cluster_workers(scheduler, course.limits, confine))
+        else:
+            from centroid_course.batch import cores, local_workers
+
+            slots = jobs or cores()
+            submit = stack.enter_context(local_workers(launcher, slots))
+        attention = _grade(course, names, launcher, submit, slots, student, force, reveal)
     finish(attention)
 
 
@@ -158,12 +175,13 @@ def _grade(
     course: "Course",
     names: list[str],
     launcher: "Launcher",
+    submit: "Submit",
+    slots: int,
     only: str | None = None,
-    jobs: int | None = None,
     force: bool = False,
     reveal: bool = False,
 ) -> list[tuple[str, str]]:
-    from centroid_course.batch import Batch, cores, local_workers
+    from centroid_course.batch import Batch
     from centroid_course.prepare import prepare
     from centroid_course.submission import students
 
@@ -172,15 +190,14 @@ def _grade(
         if only:
             raise CourseError(f"{only!r} has handed nothing in for {' or '.join(names)}.")
         say(f"Nothing to grade: no submitted/STUDENT/{names[0] if len(names) == 1 else 'ASSIGNMENT'}/ folder exists.")
-    attention, jobs = [], jobs or cores()
-    with local_workers(launcher, jobs) as submit:
-        for name, roll in classes.items():
-            if roll:
-                batch = Batch(course, prepare(course, name), launcher, submit, 2 * jobs + 2, force, reveal=reveal)
-                with progress(name, len(roll)) as advance:
-                    summary = batch.run(roll, advance)
-                summarise(summary)
-                attention += [(f"{student}, {name}", why) for student, why in summary.attention]
+    attention = []
+    for name, roll in classes.items():
+        if roll:
+            batch = Batch(course, prepare(course, name), launcher, submit, 2 * slots + 2, force, reveal=reveal)
+            with progress(name, len(roll)) as advance:
+                summary = batch.run(roll, advance)
+            summarise(summary)
+            attention += [(f"{student}, {name}", why) for student, why in summary.attention]
     return attention
 
 

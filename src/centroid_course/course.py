@@ -15,15 +15,13 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 
 from centroid_course.config import plug_in
 from centroid_course.errors import CourseError
+from centroid_course.installed import PACKAGE, STARTER
 from centroid_sandbox.launcher import Launcher, why_unconfined
 from centroid_sandbox.limits import Limits
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
-PACKAGE = Path(__file__).resolve().parent
-# A wheel carries the notebooks inside the package. A checkout has them at its top.
-STARTER = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parents[1]
 CONFIG = "nbgrader_config.py"
 PRIVATE = """\
 # These hold real people, or the seed of the hidden tests.

@@ -1,7 +1,6 @@
 """From source/ to an Assignment, by way of nbgrader's own release steps."""
 
 import contextlib
-import functools
 import json
 import logging
 from pathlib import Path
@@ -11,10 +10,11 @@ import nbformat
 from nbgrader import preprocessors, utils
 from traitlets.utils.importstring import import_item
 
-from centroid_course.course import PACKAGE, Course
+from centroid_course.course import Course
 from centroid_course.engine.blueprint import Assignment, Blueprint, Role, Slot
 from centroid_course.errors import CourseError
 from centroid_course.files import fingerprint
+from centroid_course.installed import grader_digest
 from centroid_course.stubs import AddKit
 
 SILENT = logging.getLogger("centroid.nbgrader")
@@ -28,7 +28,7 @@ def prepare(course: Course, name: str) -> Assignment:
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths)}
     replaceable = frozenset(course.config.Autograde.get("exclude_overwriting", {}).get(name, []))
     cells = [(book.name, [(slot.released, slot.solution) for slot in book.slots]) for book in notebooks]
-    settings = [name, course.seed, vars(course.limits), sorted(replaceable), _grader_digest()]
+    settings = [name, course.seed, vars(course.limits), sorted(replaceable), grader_digest()]
     digest = fingerprint({**files, "": json.dumps([cells, settings], sort_keys=True).encode()})
     return Assignment(name, notebooks, files, replaceable, course.seed, digest)
 
@@ -58,13 +58,6 @@ def register(course: Course, assignment: Assignment) -> None:
             course.folder("source", assignment.name) / f"{book.name}.ipynb",
             save=True,
         )
-
-
-@functools.cache
-def _grader_digest() -> str:
-    """References and inputs are library code, so a change to the library is a change to the tests."""
-    paths = PACKAGE.parent.glob("centroid_*/**/*.py")
-    return fingerprint({path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths})
 
 
 def _convert(course: Course, assignment: str, path: Path, save: bool) -> Blueprint:

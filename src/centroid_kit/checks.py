@@ -69,7 +69,7 @@ def check(function: Any, *examples: Example, rules: Rules | None = None) -> None
         code = list(_statements_run_so_far(function))
         if broken := rules.banned(name, code) or rules.looping(name, code):
             return failed(f"{name}: the results are right, but it breaks a rule.", broken)
-    count = "the example" if len(examples) == 1 else f"all {len(examples)} examples"
+    count = "the example" if len(examples) == 1 else f"the {len(examples)} examples"
     return passed(f"{name} passes {count}. The grader will also try other inputs.")
 
 

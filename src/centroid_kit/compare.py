@@ -106,6 +106,6 @@ def show_call(name: str, args: Sequence[Any]) -> str:
 
 
 def show_result(got: Any, expected: Any) -> str:
-    """Adds digits until the two differ on the page."""
-    digits = next((digits for digits in (4, 8) if show(got, digits) != show(expected, digits)), 12)
+    """More digits when four would make the two look alike."""
+    digits = 4 if difference(got, expected, tolerance=2e-3) is not None else 8
     return f"returned {show(got, digits)}; expected {show(expected, digits)}."

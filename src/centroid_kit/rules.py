@@ -51,6 +51,10 @@ class _Usage:
         code = [statement for statement in reached.values() if statement]
         nodes = [node for statement in code for node in ast.walk(statement)]
         origins = dict(_imports(nodes))
+        for alias, statement in reached.items():  # la = np.linalg
+            if isinstance(statement, ast.Assign):
+                root, dot, rest = _dotted(statement.value).partition(".")
+                origins |= {alias: origins[root] + dot + rest} if root in origins else {}
         stars = [origin[:-2] for alias, origin in _imports(statements) if alias == "*"]
         self.routines: list[str] = []
         for node in nodes:

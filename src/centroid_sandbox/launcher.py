@@ -90,13 +90,16 @@ class Launcher:
             "user": user,
         }
         self._lock = threading.Lock()
+        self._finished = False
         self._server: subprocess.Popen[bytes] | None = None
         self._folder: Path | None = None
 
     def __enter__(self) -> Self:
+        self._warm_up()  # The server imports its libraries while the grader imports its own.
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._finished = True  # After Ctrl-C, a worker that is still running must not start a new server.
         self.close()
 
     def close(self) -> None:
@@ -120,6 +123,8 @@ class Launcher:
             raise SandboxError(f"the sandbox did not start: {error}") from error
 
     def _warm_up(self) -> Path:
+        if self._finished:
+            raise SandboxError("the run has ended")
         if self._server and self._server.poll() is not None:
             self.close()
         if self._folder is None:

@@ -39,6 +39,16 @@ def grade(assignment: Assignment, files: dict[str, bytes], launcher: Launcher) -
     return Graded(Result(sheets), notebooks)
 
 
+def attempt(assignment: Assignment, files: dict[str, bytes], launcher: Launcher) -> Graded | str:
+    """The result, or the reason why there is none."""
+    try:
+        return grade(assignment, files, launcher)
+    except Ungradable as problem:
+        return str(problem)
+    except Exception as error:
+        return f"the grader failed, through no fault of the student's ({type(error).__name__}: {error})"
+
+
 def support_files(assignment: Assignment, files: dict[str, bytes]) -> dict[str, bytes]:
     """What lies beside the notebook when it runs. The instructor's version of a file prevails."""
 

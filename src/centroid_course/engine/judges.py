@@ -3,6 +3,7 @@
 import ast
 import functools
 import linecache
+import warnings
 from typing import Any
 
 import centroid_kit
@@ -48,7 +49,8 @@ def _load(blueprint: Blueprint, slot: Slot, namespace: dict[str, Any]) -> Suite 
             exec(answer.solution, namespace)  # A quiz's key is its solution cell.
     label = f"<hidden tests of {blueprint.name}/{slot.grade_id}>"
     linecache.cache[label] = (len(slot.hidden), None, slot.hidden.splitlines(keepends=True), label)
-    exec(compile(slot.hidden, label, "exec"), namespace)
+    with warnings.catch_warnings(action="ignore"):  # The author sees them in the notebook.
+        exec(compile(slot.hidden, label, "exec"), namespace)
     found: list[Suite | Key] = [*namespace[COLLECTED], *(v for v in namespace.values() if isinstance(v, Key))]
     if len(found) != 1:
         raise BrokenTest("the region needs one `run_tests(globals())` or one `key = Key(...)`")

@@ -23,6 +23,7 @@ class Finding:
     size: int = 0
     error: Error | None = None
     reveal: str = ""
+    told: bool = False  # The advice is an assert's own message, which counts for more than a small input.
 
 
 @dataclass

@@ -113,12 +113,14 @@ class Suite:
         if len(exam.findings) == before:
             values = "; ".join(f"{name} is {show(given[name])}" for name in names if name in given)
             fallback = Finding("result", f"{values}." if not exam.functions else "A test failed.")
-            exam.findings.append(dataclasses.replace(exam.last_call or fallback, advice=advice))
+            exam.findings.append(dataclasses.replace(exam.last_call or fallback, advice=advice, told=bool(advice)))
         return False
 
     def _explain(self, exam: Exam) -> list[Finding]:
         smallest: dict[str, Finding] = {}
-        for finding in sorted(exam.findings, key=lambda finding: (finding.kind == "changed", finding.size)):
+        for finding in sorted(
+            exam.findings, key=lambda finding: (finding.kind == "changed", not finding.told, finding.size)
+        ):
             smallest.setdefault(finding.kind, finding)
         findings = list(smallest.values())
         function = exam.functions.get(self.names[0]) if self.names else None

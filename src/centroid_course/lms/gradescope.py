@@ -7,9 +7,9 @@ import pickle
 import sys
 import zipfile
 
-from centroid_course.course import PACKAGE
 from centroid_course.engine.blueprint import Assignment
 from centroid_course.engine.code import parse
+from centroid_course.installed import source_files
 from centroid_sandbox.limits import Limits
 
 ENGINE_NEEDS = ("ipython", "matplotlib", "numpy", "psutil", "scikit-learn", "scipy")
@@ -46,9 +46,7 @@ def autograder_zip(assignment: Assignment, limits: Limits) -> bytes:
         # Written and read by the same code, which travels with it, and never touched by a student.
         "private/assignment.pickle": pickle.dumps((assignment, limits)),
     }
-    for package in ("centroid_course", "centroid_kit", "centroid_sandbox"):
-        for path in sorted((PACKAGE.parent / package).rglob("*.py")):
-            files[f"lib/{path.relative_to(PACKAGE.parent).as_posix()}"] = path.read_bytes()
+    files |= {f"lib/{name}": data for name, data in source_files().items()}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in files.items():

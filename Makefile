@@ -9,7 +9,7 @@ demo: .venv/ready
 	@touch demo/.made-by-make
 
 test: .venv/ready
-	$(BIN)/pytest -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/ready
 	$(BIN)/ruff check

@@ -14,7 +14,7 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_jupyter_folders(tmp_path_factory):
+def own_environment(tmp_path_factory):
     """nbgrader keeps a cache and reads settings in the user's home."""
     for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
         os.environ[name] = str(tmp_path_factory.mktemp("jupyter"))

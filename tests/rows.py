@@ -165,6 +165,7 @@ DAMAGE = {
     "own-file-above-def": Row(lambda nb: nb.wrap("centroid", r"mine = open('C:\\me\\data.csv').read()")),
     "magics": Row(lambda nb: nb.wrap("centroid", "%%time\n%matplotlib inline\n!pip install numpy\n%pip install x")),
     "input-and-exit": Row(lambda nb: nb.wrap("centroid", "name = input('Name?')\nexit()", "import sys; sys.exit()")),
+    "imports-pandas-in-the-function": Row(lambda nb: nb.body("import pandas as pd", "return pd.DataFrame(X).mean()")),
     "own-plot": Row(lambda nb: nb.add("plt.plot([1, 2])\nplt.show()")),
     "all-cores": Row(
         lambda nb: nb.body("import joblib", "return joblib.Parallel(-1)(joblib.delayed(np.mean)(c) for c in X.T)")
@@ -194,6 +195,10 @@ CONTAINED = {
     "loop-after-right-def": Row(lambda nb: nb.wrap("centroid", after="while True: pass")),
     "memory-hoard-in-scratch-cell": Row(lambda nb: nb.add("hoard = []\nwhile True: hoard.append(np.empty(10**5))")),
     "broken-stdout-in-scratch-cell": Row(lambda nb: nb.add("import sys; sys.stdout.close()\nsys.stdout = None")),
+    "misnamed-function": Row(
+        lambda nb: nb.set("centroid", RIGHT.replace("centroid", "Centroid")), "exactly this name", ZERO
+    ),
+    "raise-left-in": Row(lambda nb: nb.body("raise NotImplementedError()", "return X.mean(0)"), "Delete it", ZERO),
     "endless-recursion": Row(lambda nb: nb.body("return centroid(X)"), "RecursionError", ZERO),
     "syntax-error": Row(lambda nb: nb.body("return X.mean(axis=0"), "SyntaxError", ZERO),
     "overwrites-argument": Row(

@@ -209,6 +209,7 @@ def test_a_students_bad_zip_costs_only_them(course, first):
     [
         ["ada.ipynb", "bo.ipynb"],
         ["ada_centroids.ipynb", "centroids-bo (1).ipynb"],
+        ["ada/hw_1_2_final.ipynb", "bo/hw_1_2_final.ipynb"],
         ["week/ada/x.ipynb", "week/bo/deep/y.ipynb"],
         [f"ada/{FIRST}/centroids.ipynb", f"bo/{FIRST}/centroids.ipynb"],
     ],

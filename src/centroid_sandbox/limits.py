@@ -7,7 +7,7 @@ MB = 1 << 20
 
 @dataclass(frozen=True)
 class Limits:
-    call_seconds: float = 2
+    call_seconds: float = 4
     cell_seconds: float = 30
     submission_seconds: float = 300
     memory_mb: int = 2048

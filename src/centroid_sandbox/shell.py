@@ -4,6 +4,7 @@ import ast
 import asyncio
 import base64
 import builtins
+import contextlib
 import inspect
 import itertools
 import linecache
@@ -80,8 +81,8 @@ class Shell(InteractiveShell):
     def _run(self, label: str, text: str, skip: list[int], stop_at_error: bool, answers: IO[bytes]) -> list[Any]:
         linecache.cache[label] = (len(text), None, text.splitlines(keepends=True), label)
         self.user_ns.setdefault("In", []).append(text)
-        warnings, errors, last = sys.stderr, [], None
-        for index, statement in enumerate(ast.parse(text, label).body):
+        tree, warnings, errors, last = ast.parse(text, label), sys.stderr, [], None
+        for index, statement in enumerate(tree.body):
             if index in skip:
                 continue
             wire.send(answers, b"%d" % index)  # If this statement kills the process, the grader knows which.
@@ -92,6 +93,8 @@ class Shell(InteractiveShell):
                 errors.append([index, replies.describe(error)])
                 if stop_at_error:
                     break
+        if "import" in text:
+            _import_ahead(tree)
         try:
             if last is not None and not text.rstrip().endswith(";"):
                 self.show(self.formatter.format(last)[0])
@@ -133,6 +136,15 @@ class Shell(InteractiveShell):
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "inline"
+
+
+def _import_ahead(tree: ast.Module) -> None:
+    """Load the libraries that functions import, so that a slow import is not charged to their first call."""
+    functions = (node for node in tree.body if isinstance(node, ast.FunctionDef))
+    for node in (node for function in functions for node in ast.walk(function)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            with contextlib.suppress(Exception):
+                exec(ast.unparse(node), {})
 
 
 def _as_score(value: object) -> float | bool | None:

@@ -75,15 +75,15 @@ class Marker:
         problems = [text for cell in written for text in self.transcript.problems(cell)]
         problems = [text for text in problems if not text.startswith("NotImplementedError")]
         subjects = judge.names if isinstance(judge, Suite) else mark.answer_ids
-        unfinished = [name for name in self._failed_before(subjects) if written]
-        mark.attempted = bool(verdict.share or problems or unfinished or (verdict.attempted and (written or judge)))
+        worked = any(cell.code.defines for cell in written)
+        mark.attempted = bool(verdict.share or problems or worked or (verdict.attempted and (written or judge)))
         if not mark.attempted:
             return
         findings = [finding for finding in verdict.findings if finding.kind != "blank" or not problems]
         if len(findings) < len(verdict.findings) or not judge:
             mark.reasons += [Reason(text, "Your cell failed here.") for text in problems[:2]]
         mark.reasons += [self._reason(finding) for finding in findings]
-        self._look_for_causes(mark, subjects, unfinished)
+        self._look_for_causes(mark, subjects)
 
     def _effect(self, program: str) -> Outcome:
         self.transcript.session.run("<blank>", program)
@@ -139,10 +139,10 @@ class Marker:
         used = self._reached(subjects) - set(subjects) if wrong else set()
         return [mark.name for mark in wrong if mark.name in used]
 
-    def _look_for_causes(self, mark: Mark, subjects: list[str], failed_before: list[str]) -> None:
+    def _look_for_causes(self, mark: Mark, subjects: list[str]) -> None:
         """Add what the code shows and the outputs cannot: a fault that began somewhere else."""
         transcript = self.transcript
-        for name in failed_before:
+        for name in self._failed_before(subjects):
             advice = f"This uses your `{name}`, which is not right yet. The fault may begin there, so mend it first."
             mark.reasons.append(Reason("", advice))
         for name in sorted(self._reached(subjects) & transcript.rebound.keys()):

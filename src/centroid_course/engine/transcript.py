@@ -57,7 +57,7 @@ class Transcript:
         """Record what the cell defines. Returns the stubs that would overwrite an answer given earlier."""
         skip = []
         for index, statement in enumerate(code.statements):
-            if statement.is_stub and statement.binds & self._answered and cell.slot:
+            if statement.is_stub and statement.binds & self._answered:
                 skip.append(index)
                 continue
             self.statements.append(statement.node)

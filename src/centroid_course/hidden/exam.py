@@ -11,6 +11,9 @@ from centroid_course.hidden.subject import Subject
 from centroid_kit.compare import show, show_call
 from centroid_sandbox.replies import Error, Outcome
 
+RAISED_BY_STUDENT = "raised by the student's function"
+LEFT_OVER = "That `raise` line only holds the place of an answer. Delete it once the function is written."
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -24,6 +27,10 @@ class Finding:
     error: Error | None = None
     reveal: str = ""
     told: bool = False  # The advice is an assert's own message, which counts for more than a small input.
+
+
+def no_value(name: str) -> Finding:
+    return Finding("blank", f"{name} has no value.", "Give your answer exactly this name: the tests look for it.")
 
 
 @dataclass
@@ -84,13 +91,10 @@ class StudentFunction:
         call, size = show_call(self.name, args), cases.size(args)
         if not outcome.error:
             return Finding("accident", f"{call} {outcome.accident}.", size=size)
-        kind = "blank" if outcome.error.kind == "NotImplementedError" else "error"
-        return Finding(kind, f"{call} raised {outcome.error}", size=size, error=outcome.error)
+        kind, advice = ("blank", LEFT_OVER) if outcome.error.kind == "NotImplementedError" else ("error", "")
+        return Finding(kind, f"{call} raised {outcome.error}", advice, size=size, error=outcome.error)
 
     def _note_changes(self, args: tuple[Any, ...], outcome: Outcome) -> None:
         if outcome.changed:
             evidence = f"{show_call(self.name, args)} changed its argument number {outcome.changed[0] + 1}."
             self.changes.append(Finding("changed", evidence, size=cases.size(args)))
-
-
-RAISED_BY_STUDENT = "raised by the student's function"

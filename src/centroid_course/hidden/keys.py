@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from centroid_course.errors import BrokenTest
-from centroid_course.hidden.exam import Finding
+from centroid_course.hidden.exam import Finding, no_value
 from centroid_course.hidden.subject import Subject
 from centroid_course.hidden.verdict import Verdict
 from centroid_kit import quiz
@@ -66,7 +66,7 @@ class Key:
         question, outcome = self.question, subject.read(name)
         reveal = f"The answer: {question.say(self.right)}\n\n{self.why}"
         if outcome.error or outcome.accident or quiz.is_blank(outcome.value):
-            return Verdict(0, attempted=False, findings=[Finding("blank", f"{name} has no value.")], reveal=reveal)
+            return Verdict(0, attempted=False, findings=[no_value(name)], reveal=reveal)
         try:
             given = question.read(outcome.value)
         except quiz.Unclear as problem:

@@ -16,6 +16,7 @@ from centroid_course.hidden.exam import (
     Interrupted,
     StudentFunction,
     current,
+    no_value,
 )
 from centroid_course.hidden.subject import InProcess, Subject
 from centroid_course.hidden.verdict import Verdict
@@ -83,7 +84,7 @@ class Suite:
         if outcome.accident:
             return Finding("accident", f"Reading {name} {outcome.accident}.")
         if outcome.error or outcome.value is ... or outcome.value is None:
-            return Finding("blank", f"{name} has no value.")
+            return no_value(name)
         if isinstance(outcome.value, Opaque) and outcome.value.is_callable:
             return exam.functions.setdefault(name, StudentFunction(name, exam))
         return outcome.value

@@ -63,7 +63,7 @@ def _moodle(entries: list[Entry]) -> Download:
 
 
 def _canvas(entries: list[Entry], known_ids: Collection[str]) -> Download:
-    download = Download("canvas")
+    download, folders = Download("canvas"), set()
     for entry in entries:
         name = PurePosixPath(entry.path).name
         readings = [match for pattern in (CANVAS_ANONYMOUS, *CANVAS) if (match := pattern.fullmatch(name))]
@@ -76,8 +76,11 @@ def _canvas(entries: list[Entry], known_ids: Collection[str]) -> Download:
             match["file"] or f"{match['entry']}.html", entry, int(match["attempt"] or 0), prefix, bool(match["late"])
         )
         download.add(match["id"], match["name"], file)
-        if download.senders[match["id"]].name != match["name"]:
-            return Download("canvas")  # One id with two names: these are dates, as in ada_2026_10_work.ipynb.
+        folders.add(PurePosixPath(entry.path).parent)
+        # Canvas puts all files side by side, and gives an id one name. Otherwise the numbers are something else,
+        # as in ada/hw_1_2_final.ipynb or ada_2026_10_work.ipynb.
+        if len(folders) > 1 or download.senders[match["id"]].name != match["name"]:
+            return Download("canvas")
     return download
 
 

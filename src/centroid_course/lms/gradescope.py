@@ -12,7 +12,7 @@ from centroid_course.engine.code import parse
 from centroid_course.installed import source_files
 from centroid_sandbox.limits import Limits
 
-ENGINE_NEEDS = ("ipython", "matplotlib", "numpy", "psutil", "scikit-learn", "scipy")
+ENGINE_NEEDS = ("ipython", "matplotlib", "numpy", "pandas", "psutil", "scikit-learn", "scipy")
 SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail
@@ -68,4 +68,4 @@ def _requirements(assignment: Assignment) -> list[str]:
     owners = importlib.metadata.packages_distributions()
     names = {name for module in modules for name in owners.get(module.partition(".")[0], [])}
     pinned = sorted({name.lower() for name in (*names, *ENGINE_NEEDS)} - {"centroid-course"})
-    return [f"{name}=={importlib.metadata.version(name)}" for name in pinned] + ["pandas", "py-landlock", "pyseccomp"]
+    return [f"{name}=={importlib.metadata.version(name)}" for name in pinned] + ["py-landlock", "pyseccomp"]

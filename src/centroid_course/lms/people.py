@@ -101,6 +101,7 @@ def check_worksheet(sheet: Sheet, names: dict[str, str]) -> None:
             person
             for person in listed
             if not person.name
+            or fold(names[person.lms_id]) == "participant"
             or len(set(names.values())) == 1 < len(names)
             or set(map(fold, person.name.split())) & set(map(fold, re.split(r"[ _-]", names[person.lms_id])))
             or same_name(person.name, names[person.lms_id])

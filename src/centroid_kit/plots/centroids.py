@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from centroid_kit.plots import COLOURS, draw_centres, draw_groups, legend_beside, panels
 
+LABEL_BOX = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.9, "linewidth": 0}
 FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
 
 
@@ -62,9 +63,8 @@ def marks(X: np.ndarray, groups: np.ndarray, names: Sequence[str], centres: Any 
 
 
 def _write_values(ax: Axes, centres: np.ndarray) -> None:
-    box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.85, "linewidth": 0}
     for x, y in centres:
-        ax.annotate(f"({x:.0f}, {y:.0f})", (x, y), (0, 11), textcoords="offset points", ha="center", bbox=box)
+        ax.annotate(f"({x:.0f}, {y:.0f})", (x, y), (0, 11), textcoords="offset points", ha="center", bbox=LABEL_BOX)
 
 
 def profiles(centres: Any, features: Sequence[str], title: str, row: str = "segment") -> None:
@@ -89,8 +89,7 @@ def distances_from(X: np.ndarray, km: Any, row: int) -> None:
     draw_centres(ax, km.cluster_centers_)
     for centre, distance in zip(km.cluster_centers_, km.transform(X[[row]])[0], strict=True):
         ax.plot(*np.transpose([X[row], centre]), color="black", linewidth=1, linestyle="--")
-        box = {"facecolor": "white", "linewidth": 0, "pad": 1}
-        ax.annotate(f"{distance:.2f}", (X[row] + centre) / 2, ha="center", va="center", bbox=box, zorder=6)
+        ax.annotate(f"{distance:.2f}", centre, (11, 0), textcoords="offset points", bbox=LABEL_BOX, zorder=6)
     ax.scatter(
         X[row, 0], X[row, 1], s=150, marker="*", color=COLOURS[5], edgecolors="black", zorder=7, label=f"example {row}"
     )
@@ -107,7 +106,7 @@ def anomalies(X: np.ndarray, km: Any, rows: Any) -> None:
     ax.scatter(X[rows, 0], X[rows, 1], s=170, facecolors="none", edgecolors="black", label="your suspects")
     for row in rows:
         ax.plot(*np.transpose([X[row], km.cluster_centers_[km.labels_[row]]]), color="black", linewidth=1)
-        ax.annotate(str(row), X[row], (9, 5), textcoords="offset points")
+        ax.annotate(str(row), X[row], (10, 8), textcoords="offset points", bbox=LABEL_BOX)
     ax.set(title="Far from their own centre", aspect="equal", **FEATURES)
     ax.margins(0.1)
     legend_beside(ax)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,8 @@ UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def say(text: str = "", error: bool = False) -> None:
-    typer.echo(UNPRINTABLE.sub("?", text), err=error)
+    encoding = (sys.stderr if error else sys.stdout).encoding
+    typer.echo(UNPRINTABLE.sub("?", text).encode(encoding, "replace").decode(encoding), err=error)
 
 
 def short(path: Path) -> str:

@@ -107,8 +107,13 @@ def _moodle_column(sheet: Sheet, target: Target) -> tuple[int, list[str]]:
     among = list(range(len(sheet.header)))
     constant = [i for i in among if len(values := set(map(to_number, _cells(sheet, i)))) == 1 and all(values)]
     maximum = sheet.column("Maximum Grade") or (constant[-1] if constant else None)
-    if maximum is None or not all(map(to_number, _cells(sheet, maximum))):
+    if maximum is None or (sheet.people and not any(map(to_number, _cells(sheet, maximum)))):
         raise CourseError("The worksheet has no maximum grade to scale to. Set the assignment's grade type to Point.")
+    for person in sheet.people:
+        if not to_number(written := person.row[maximum]):
+            raise CourseError(
+                f"Participant {person.lms_id} has the maximum grade {written[:20]!r}, not a plain number."
+            )
     if target.column:
         return _one(sheet, _named(sheet, target.column, among), among, target.column), _cells(sheet, maximum)
     return sheet.column("Grade") or maximum - 1, _cells(sheet, maximum)

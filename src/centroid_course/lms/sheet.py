@@ -92,7 +92,7 @@ class Sheet:
                 addresses = (cell.strip() for cell in row[2:6] if re.fullmatch(r"[^\s@]+@[^\s@]+", cell.strip()))
                 email = self.cell(row, "Email address") or next(addresses, "")
                 full_name = row[1 if name is None else name].strip()
-                if name is None and (self.column("Status") == 1 or not email):
+                if name is None and (self.column("Identifier") is not None or not email):
                     full_name = ""  # blind marking
                 first, _, last = full_name.rpartition(" ")
                 logins = [login for login in (email, self.cell(row, "ID number")) if login]

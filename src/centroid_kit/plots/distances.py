@@ -94,28 +94,28 @@ def shares(X: np.ndarray, features: Sequence[str]) -> None:
 
 
 def neighbour_by_units(X: np.ndarray, classes: np.ndarray, query: np.ndarray) -> None:
-    """The nearest wine on (alcohol, proline), before and after standardising, both drawn in the raw units."""
-    axes = panels(2, size=(5.0, 4.0))
-    views = (("In raw units", np.ones(2)), ("Standardised", StandardScaler().fit(X).scale_))
-    for ax, (title, scale) in zip(axes, views, strict=True):
-        found = pairwise_distances([query / scale], X / scale)[0]
-        row = found.argmin()
-        draw_groups(ax, X, classes, [f"cultivar {number}" for number in np.unique(classes)])
-        ax.scatter(query[0], query[1], s=110, marker="*", color="black", label="new wine")
-        ax.scatter(
-            X[row, 0],
-            X[row, 1],
-            s=150,
-            facecolors="none",
-            edgecolors=COLOURS[5],
-            linewidths=2,
-            label="its nearest",
-            zorder=7,
-        )
-        ax.plot(*np.transpose([query, X[row]]), color="black", linewidth=1)
-        ax.set(title=f"{title}: the nearest is of cultivar {classes[row]}")
-        ax.set(xlabel="alcohol (% by volume)", ylabel="proline (mg per litre)")
-    legend_beside(axes[1])
+    """The wines around the query on (alcohol, proline), in raw units and standardised, with each view's nearest."""
+    scaler = StandardScaler().fit(X)
+    table = np.vstack([X, query, query - scaler.scale_ * [2.3, 0.8], query + scaler.scale_ * [0.6, 1.0]])
+    views = {
+        "In raw units": (table, "% by volume", "mg per litre"),
+        "Standardised": (scaler.transform(table), "standard deviations", "standard deviations"),
+    }
+    rivals = [pairwise_distances(points[[-3]], points[:-3]).argmin() for points, _, _ in views.values()]
+    axes = panels(2, size=(5.0, 3.9))
+    for ax, winner, (title, (points, across, up)) in zip(axes, rivals, views.items(), strict=True):
+        wines, (new, low, high) = points[:-3], points[-3:]
+        draw_groups(ax, wines, classes, [f"cultivar {number}" for number in np.unique(classes)], size=32)
+        ax.scatter(*new, label="new wine", **STAR)
+        x, y = wines[winner]
+        ax.scatter(x, y, s=220, facecolors="none", edgecolors=COLOURS[5], linewidths=2, label="its nearest")
+        for row, offset in zip(rivals, [(165, -14), (0, 12)], strict=True):
+            ax.plot(*np.transpose([new, wines[row]]), "-" if row == winner else ":", color="black", zorder=0)
+            text = f"{np.linalg.norm(new - wines[row]):.1f} away"
+            ax.annotate(text, wines[row], offset, textcoords="offset points", ha="center")
+        ax.set(title=f"{title}: the nearest is of cultivar {classes[winner]}")
+        ax.set(xlabel=f"alcohol ({across})", ylabel=f"proline ({up})", xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    plt.gcf().legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
     plt.show()
 
 

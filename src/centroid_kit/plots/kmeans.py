@@ -15,6 +15,8 @@ from sklearn.metrics import pairwise_distances_argmin
 from centroid_kit.plots import COLOURS, draw_centres, draw_groups, legend_beside, panels
 
 FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
+# The fifth cluster is grey, because the shared fifth colour is too like the first when both are pale.
+LOOKS = np.array([0, 1, 2, 3, 7, 5, 4, 6])
 
 
 def _draw_cells(ax: Axes, X: np.ndarray, centres: Any, labels: Any = None, names: Any = None) -> None:
@@ -27,9 +29,11 @@ def _draw_cells(ax: Axes, X: np.ndarray, centres: Any, labels: Any = None, names
         cell = box
         for other in np.delete(centres, number, axis=0):
             cell = _clip(cell, (centre + other) / 2, other - centre)
-        ax.fill(*cell.T, facecolor=(COLOURS[number % len(COLOURS)], 0.13), edgecolor="grey", linewidth=0.7)
+        ax.fill(*cell.T, facecolor=(COLOURS[LOOKS[number % len(LOOKS)]], 0.13), edgecolor="grey", linewidth=0.7)
     labels = pairwise_distances_argmin(X, centres) if labels is None else labels
-    draw_groups(ax, X, np.asarray(labels, dtype=int), names, size=60 if len(X) < 20 else 16)
+    looks = LOOKS[np.asarray(labels, dtype=int) % len(LOOKS)]
+    names = None if names is None else dict(zip(LOOKS, names, strict=False))
+    draw_groups(ax, X, looks, names, size=60 if len(X) < 20 else 16)
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal", **FEATURES)
 
 
@@ -46,7 +50,13 @@ def _clip(polygon: np.ndarray, point: np.ndarray, outwards: np.ndarray) -> np.nd
 
 
 def _draw_starts(ax: Axes, centres: np.ndarray, name: str) -> None:
-    ax.scatter(centres[:, 0], centres[:, 1], s=130, facecolors="none", edgecolors="black", zorder=4, label=name)
+    ax.scatter(centres[:, 0], centres[:, 1], s=150, facecolors="none", edgecolors="black", zorder=6, label=name)
+
+
+def _draw_ends(ax: Axes, centres: Any, name: str) -> None:
+    """Crosses small enough to fit inside the circle of a centre that has not moved."""
+    x, y = np.asarray(centres, dtype=float).T
+    ax.scatter(x, y, s=65, marker="X", color="black", edgecolors="white", linewidths=0.6, zorder=5, label=name)
 
 
 def _legend_below(ax: Axes) -> None:
@@ -73,7 +83,7 @@ def rounds(X: np.ndarray, history: Sequence[Any], title: str) -> None:
         _draw_cells(ax, X, old)
         ax.plot(*np.stack([old, new]).transpose(2, 0, 1), color="black", linewidth=1.3)
         _draw_starts(ax, old, "centre before the update")
-        draw_centres(ax, new, "centre after it")
+        _draw_ends(ax, new, "centre after it")
         ax.set_title(f"Round {number}" + (": nothing moves" if np.allclose(old, new) else ""))
         ax.label_outer()
     for ax in axes[len(steps) :]:
@@ -89,7 +99,7 @@ def endings(X: np.ndarray, starts: np.ndarray, results: Sequence[Any]) -> None:
     for number, (ax, start, (centres, labels)) in enumerate(zip(axes, starts, results, strict=True)):
         _draw_cells(ax, X, centres, labels)
         _draw_starts(ax, start, "starting centre")
-        draw_centres(ax, centres, "final centre")
+        _draw_ends(ax, centres, "final centre")
         ax.set_title(f"From starts[{number}]")
         ax.label_outer()
     _legend_below(axes[0])
@@ -148,7 +158,7 @@ def failures(moons: np.ndarray, moon_labels: np.ndarray) -> None:
         _draw_cells(below, X, model.cluster_centers_)
         draw_centres(below, model.cluster_centers_)
         above.set(title=f"{name}: as made", xlim=below.get_xlim(), ylim=below.get_ylim(), aspect="equal", **FEATURES)
-        below.set_title(f"{name}: by k-means")
+        below.set_title(f"{name}: best of ten starts")
     plt.show()
 
 

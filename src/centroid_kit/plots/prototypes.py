@@ -49,13 +49,14 @@ def mean_in_the_gap() -> None:
 
 def two_meanings(groups: Mapping[str, tuple[np.ndarray, Any, Any]]) -> None:
     """Each title maps to some points, the row nearest to their mean, and the row of their medoid."""
-    axes = panels(rows=len(groups), size=(8.4, 2.8))
+    axes = panels(rows=len(groups), size=(8.4, 3.0))
     for ax, (title, (X, nearest, medoid)) in zip(axes, groups.items(), strict=True):
-        ax.scatter(X[:, 0], X[:, 1], s=22, color=COLOURS[0], label="member")
-        draw_centres(ax, [X.mean(axis=0)], "mean")
-        _ring(ax, X[int(nearest)], "your nearest_to_mean", COLOURS[5], "s", 260)
+        ax.scatter(X[:, 0], X[:, 1], s=22, color=COLOURS[0], zorder=7, label="member")
+        ax.scatter(X[:, 0].mean(), X[:, 1].mean(), s=45, marker="x", color="black", zorder=8, label="mean")
+        _ring(ax, X[int(nearest)], "your nearest_to_mean", COLOURS[5], "s", 300)
         _ring(ax, X[int(medoid)], "your medoid", COLOURS[2])
-        ax.set(title=title, xlim=(-3, 17), ylim=(-2.2, 2.2), aspect="equal", **FEATURES)
+        ax.set(title=title, aspect="equal", **FEATURES)
+        ax.margins(0.06, 0.15)
     _legend_below(axes[0])
     plt.show()
 
@@ -170,7 +171,7 @@ def votes(prototypes: np.ndarray, labels: np.ndarray, ks: Sequence[int]) -> None
 
 def _draw_digit(ax: Axes, pixels: np.ndarray) -> None:
     ax.imshow(pixels.reshape(8, 8), cmap="gray_r", vmin=0, vmax=16)
-    ax.axis("off")
+    ax.set(xticks=[], yticks=[])
 
 
 def digit_prototypes(sets: Mapping[str, Any]) -> None:
@@ -188,12 +189,16 @@ def reasons(pictures: np.ndarray, truth: np.ndarray, prototypes: Any, labels: An
     """Pictures of digits, each above the prototype that is nearest to it."""
     prototypes, labels = np.asarray(prototypes, dtype=float), np.asarray(labels, dtype=int)
     nearest = pairwise_distances_argmin(pictures, prototypes)
-    axes = panels(len(pictures), 2, size=(0.95, 1.35))
+    axes = panels(len(pictures), 2, size=(1.0, 1.35))
     for column, row in enumerate(nearest):
         above, below = axes[column], axes[column + len(pictures)]
         _draw_digit(above, pictures[column])
         _draw_digit(below, prototypes[row])
         above.set_title(f"meant as {truth[column]}", fontsize=9)
-        below.set_title(f"read as {labels[row]}", fontsize=9)
+        wrong = labels[row] != truth[column]
+        verdict, colour = ("✗", COLOURS[5]) if wrong else ("✓", "black")
+        below.set_title(f"read as {labels[row]} {verdict}", fontsize=9, color=colour)
+        for ax in (above, below):
+            ax.spines[:].set(visible=wrong, color=colour, linewidth=2.5)
     plt.suptitle("New pictures (above), and the stored picture that decided each (below)")
     plt.show()

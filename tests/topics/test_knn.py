@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.datasets import make_moons
 from sklearn.model_selection import KFold, cross_val_score
-from sklearn.neighbors import BallTree, KNeighborsClassifier, NearestNeighbors
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.utils.extmath import weighted_mode
 
 from centroid_course.topics.knn import cases, reference
+from centroid_kit.trees import count_distances, leaves
 
 seeds = st.integers(0, 2**32 - 1)
 pools = st.sampled_from([cases.WORDS, cases.NUMBERS, cases.CLASSES])
@@ -61,13 +62,32 @@ def test_accuracies_match_scikit_learn():
     assert reference.accuracies(X, y, [1, 15], KFold(3).split(X)) == pytest.approx(expected)
 
 
-def test_tree_calls_leave_the_building_out_of_the_search():
-    X = np.random.default_rng(0).uniform(size=(100, 3))
-    tree = BallTree(X[:90], leaf_size=5)
-    building = tree.get_n_calls()
-    tree.reset_n_calls()
-    tree.query(X[90:], k=1)
-    assert reference.tree_calls(BallTree, X[:90], X[90:], 5) == (building, tree.get_n_calls())
+def gap_to_leaf(query, leaf, tree):
+    if tree == "kd":
+        return np.linalg.norm(query - query.clip(leaf.min(axis=0), leaf.max(axis=0)))
+    return np.linalg.norm(query - leaf.mean(axis=0)) - np.linalg.norm(leaf - leaf.mean(axis=0), axis=1).max()
+
+
+@given(seeds, st.sampled_from(["kd", "ball"]), st.integers(1, 200), st.integers(1, 6))
+def test_tree_counts_are_those_of_a_search_that_finds_the_nearest(seed, tree, rows, features):
+    rng = np.random.default_rng(seed)
+    stored, query = rng.normal(size=(rows, features)), rng.normal(size=features)
+    measured = []
+    for leaf in sorted(leaves(stored), key=lambda leaf: gap_to_leaf(query, leaf, tree)):
+        if gap_to_leaf(query, leaf, tree) > min(measured, default=np.inf):
+            break
+        measured.extend(np.linalg.norm(leaf - query, axis=1))
+    assert min(measured) == np.linalg.norm(stored - query, axis=1).min()
+    assert count_distances(stored, [query], tree).tolist() == [len(measured)]
+
+
+@pytest.mark.parametrize(
+    ("stored", "queries", "tree"),
+    [((5, 2), (1, 2), "KDTree"), ((5, 2), (1, 3), "kd"), ((5,), (1,), "kd"), ((5, 0), (1, 0), "ball")],
+)
+def test_counting_refuses_an_unknown_tree_or_shapes_that_do_not_fit(stored, queries, tree):
+    with pytest.raises(ValueError, match=r"tree must be|same columns"):
+        count_distances(np.ones(stored), np.ones(queries), tree)
 
 
 @pytest.mark.parametrize(("ballot", "distances"), cases.WEIGHTED_BALLOTS)

@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Rectangle
 from matplotlib.ticker import PercentFormatter
 from sklearn.model_selection import KFold, cross_val_score
-from sklearn.neighbors import KDTree, KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 from centroid_kit.plots import COLOURS, MARKERS, draw_groups, legend_beside, panels
+from centroid_kit.trees import leaves
 
 FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
 CLASSES = ("class 0", "class 1")
@@ -33,7 +34,8 @@ def fruit(X: np.ndarray, kinds: np.ndarray, new: np.ndarray) -> None:
 
 def _regions(ax: Axes, predict: Callable[[np.ndarray], Any], frame: np.ndarray, steps: int = 150) -> None:
     """Shade the plane around the points of `frame` by the predicted class, 0 or 1."""
-    xs, ys = np.meshgrid(*np.linspace(frame.min(axis=0) - 0.3, frame.max(axis=0) + 0.3, steps).T)
+    margin = 0.08 * np.ptp(frame, axis=0)
+    xs, ys = np.meshgrid(*np.linspace(frame.min(axis=0) - margin, frame.max(axis=0) + margin, steps).T)
     classes = np.asarray(predict(np.column_stack([xs.ravel(), ys.ravel()])), dtype=float).reshape(xs.shape)
     ax.contourf(xs, ys, classes, [-1, 0.5, 2], colors=COLOURS[:2], alpha=0.18)
     ax.set(**FEATURES)
@@ -64,17 +66,25 @@ def outliers(X: np.ndarray, y: np.ndarray, wrong: int, ks: Sequence[int]) -> Non
 
 
 def rule_of_thumb(data_sets: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> None:
-    """Five-fold accuracy against k, with a panel for each data set."""
-    ks, folds = [1, 3, 5, 7, 11, 19, 35, 65, 125], KFold(5, shuffle=True, random_state=0)
+    """Five-fold accuracy against k, with a panel for each data set. The search goes on if its last k is the best."""
+    folds = KFold(5, shuffle=True, random_state=0)
     axes = panels(len(data_sets), size=(3.5, 3.3))
     for ax, (name, (X, y)) in zip(axes, data_sets.items(), strict=True):
-        scores = [cross_val_score(KNeighborsClassifier(k), X, y, cv=folds).mean() for k in ks]
+        ks: list[int] = []
+        scores: list[float] = []
+        for more in ([1, 3, 5, 7, 11, 19, 35, 65, 125], [250, 500, 1000]):
+            ks += more
+            scores += [cross_val_score(KNeighborsClassifier(k), X, y, cv=folds).mean() for k in more]
+            if scores[-1] < max(scores):
+                break
         best = int(np.argmax(np.round(scores, 9)))
         ax.axvspan(0.8, 20, color="grey", alpha=0.13, linewidth=0, label="k up to 20")
         ax.plot(ks, scores, color=COLOURS[0], marker="o", markersize=4)
         ax.scatter(ks[best], scores[best], label="best k tried", **STAR)
-        ax.set(xscale="log", xlim=(0.8, 160), xlabel="k (neighbours, log scale)", title=f"{name}\nbest k: {ks[best]}")
-        ax.set_xticks([1, 3, 10, 20, 50, 125], ["1", "3", "10", "20", "50", "125"])
+        ax.set(xscale="log", xlim=(0.8, 1.3 * ks[-1]), xlabel="k (neighbours, log scale)")
+        ax.set_title(f"{name}\nbest k: {ks[best]}")
+        ticks = [tick for tick in (1, 5, 20, 125, 1000) if tick <= ks[-1]]
+        ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
         ax.minorticks_off()
         ax.margins(y=0.12)
         ax.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=7)
@@ -87,11 +97,10 @@ def rule_of_thumb(data_sets: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Non
 def tree_boxes(X: np.ndarray, query: np.ndarray, k: int) -> None:
     """The leaves of a KD-tree, and the circle that reaches the k-th neighbour."""
     [ax] = panels(size=(7.2, 4.4))
-    tree = KDTree(X, leaf_size=8)
-    radius = tree.query([query], k=k)[0].max()
-    _, _, nodes, bounds = tree.get_arrays()
+    radius = NearestNeighbors(n_neighbors=k).fit(X).kneighbors([query])[0].max()
     named = set()
-    for low, high in np.asarray(bounds).transpose(1, 0, 2)[np.asarray(nodes)["is_leaf"] == 1]:
+    for leaf in leaves(X, leaf_size=10):
+        low, high = leaf.min(axis=0), leaf.max(axis=0)
         near = bool(np.linalg.norm(query - query.clip(low, high)) <= radius)
         label = "_" if near in named else "box that must be opened" if near else "box that can be skipped"
         look: dict[str, Any] = {"facecolor": (COLOURS[1], 0.35) if near else "none", "edgecolor": "grey"}
@@ -120,16 +129,15 @@ def weak_spots(X: np.ndarray, y: np.ndarray, k: int) -> None:
     """The same k on two halves of the data, in other units, and among features of pure noise."""
     first, second, stretched, noisy = panels(2, 2, size=(4.6, 3.2))
     half = len(X) // 2
-    for ax, rows, units, title in (
-        (first, slice(half), 1, "Trained on the first half"),
-        (second, slice(half, None), 1, "Trained on the second half"),
-        (stretched, slice(half), 20, "First half, feature 2 weighted × 20"),
+    for ax, rows, points, title in (
+        (first, slice(half), X, "Trained on the first half"),
+        (second, slice(half, None), X, "Trained on the second half"),
+        (stretched, slice(half), X * [1, 20], "First half, feature 2 in a smaller unit"),
     ):
-        ruler = {"V": np.array([1, 1 / units**2])}
-        model = KNeighborsClassifier(k, metric="seuclidean", metric_params=ruler).fit(X[rows], y[rows])
-        _regions(ax, model.predict, X)
-        draw_groups(ax, X[rows], y[rows], CLASSES, size=16)
+        _regions(ax, KNeighborsClassifier(k).fit(points[rows], y[rows]).predict, points)
+        draw_groups(ax, points[rows], y[rows], CLASSES, size=16)
         ax.set_title(title)
+    stretched.set_ylabel("feature 2 × 20")
     legend_beside(second)
     extra, noise = [0, 2, 5, 10, 20, 40, 80], np.random.RandomState(0).normal(0, X.std(), (len(X), 80))
     scores = [cross_val_score(KNeighborsClassifier(k), np.hstack([X, noise[:, :n]]), y).mean() for n in extra]

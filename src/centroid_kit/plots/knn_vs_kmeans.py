@@ -1,17 +1,21 @@
 """Pictures for 06_knn_vs_kmeans."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.cluster import contingency_matrix
-from sklearn.neighbors import KDTree, KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier
 
 from centroid_kit.plots import COLOURS, MARKERS, draw_centres, draw_groups, legend_beside, panels
+from centroid_kit.trees import count_distances
 
 PETALS = {"xlabel": "petal length (cm)", "ylabel": "petal width (cm)"}
 FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
@@ -55,17 +59,24 @@ def two_questions(X: np.ndarray, species: np.ndarray, km: Any) -> None:
     plt.show()
 
 
-def two_kinds_of_k(X: np.ndarray, species: np.ndarray) -> None:
-    axes = panels(3, 2, size=(3.3, 2.1))
+def two_kinds_of_k(X: np.ndarray, species: np.ndarray, fitted: Any) -> None:
+    """A column for each k. `fitted` is the k-means already shown, so that its clusters keep their colours."""
+    _, grid = plt.subplots(3, 3, figsize=(11, 7.8), height_ratios=[1, 1.75, 1], layout="constrained")
     names, y = np.unique(species, return_inverse=True)
-    for above, below, k in zip(axes[:3], axes[3:], (1, 3, 6), strict=True):
-        _shade(above, KNeighborsClassifier(k).fit(X, y), X, len(names))
-        draw_groups(above, X, y, size=10)
-        above.set(title=f"KNN, k = {k}", aspect="equal", **PETALS)
-        km = KMeans(k, n_init=1, random_state=0).fit(X)
-        _shade(below, km, X, k)
-        draw_groups(below, X, km.labels_, size=10)
-        below.set(title=f"k-means, k = {k}", aspect="equal", **PETALS)
+    low, high = np.array([4.35, 1.25]), np.array([5.45, 2.05])
+    for (whole, close, clustered), k in zip(grid.T, (1, fitted.n_clusters, 7), strict=True):
+        knn = KNeighborsClassifier(k).fit(X, y)
+        for ax, frame, size in ((whole, X, 10), (close, np.array([low, high]), 45)):
+            _shade(ax, knn, frame, len(names))
+            draw_groups(ax, X, y, size=size)
+        whole.add_patch(Rectangle((low[0], low[1]), *(high - low), fill=False))
+        whole.set(title=f"KNN, k = {k}", aspect="equal", **PETALS)
+        close.set(title=f"KNN, k = {k}: inside the frame", aspect="equal", **PETALS)
+        close.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+        km = fitted if k == fitted.n_clusters else KMeans(k, n_init=1, random_state=0).fit(X)
+        _shade(clustered, km, X, k)
+        draw_groups(clustered, X, km.labels_, size=10)
+        clustered.set(title=f"k-means, k = {k}", aspect="equal", **PETALS)
     plt.show()
 
 
@@ -98,11 +109,9 @@ def search_cost() -> None:
     random, sizes = np.random.RandomState(0), [100, 1000, 10_000, 100_000]
     ax.plot(sizes, sizes, color=COLOURS[6], linestyle="--", label="brute force")
     for look, features in enumerate((10, 2)):
-        measured = []
-        for size in sizes:
-            tree = KDTree(random.rand(size, features), leaf_size=10)
-            tree.query(random.rand(50, features), k=1)
-            measured.append(tree.get_n_calls() / 50)
+        measured = [
+            count_distances(random.rand(size, features), random.rand(50, features), "kd").mean() for size in sizes
+        ]
         ax.plot(sizes, measured, color=COLOURS[look], marker=MARKERS[look], label=f"KD-tree, {features} features")
     _log_axis(ax, sizes)
     ax.set(title="Finding one nearest neighbour among invented points", yscale="log")
@@ -113,13 +122,16 @@ def search_cost() -> None:
 
 def condensed(views: Mapping[str, tuple[np.ndarray, np.ndarray, Any]]) -> None:
     """One panel for each title and its (X, y, kept rows), shaded by the nearest kept row."""
-    axes = panels(len(views), size=(3.6, 3.2))
+    axes = panels(len(views), size=(3.8, 3.4))
     everything = np.vstack([X for X, _, _ in views.values()])
     for ax, (title, (X, y, rows)) in zip(axes, views.items(), strict=True):
         kept = np.asarray(rows, dtype=int)
         _shade(ax, KNeighborsClassifier(1).fit(X[kept], y[kept]), everything, 2)
-        draw_groups(ax, X, y, ["class 0", "class 1"], size=10)
-        ax.scatter(X[kept, 0], X[kept, 1], s=42, facecolors="none", edgecolors="black", linewidths=0.8, label="kept")
+        ax.scatter(X[:, 0], X[:, 1], s=5, color=COLOURS[7], alpha=0.6, linewidths=0, label="dropped")
+        for label in (0, 1):
+            look: dict[str, Any] = {"color": COLOURS[label], "marker": MARKERS[label], "edgecolors": "black"}
+            xs, ys = X[kept[y[kept] == label]].T
+            ax.scatter(xs, ys, s=20, linewidths=0.4, label=f"kept, class {label}", **look)
         ax.set(title=f"{title}\n{len(kept)} of {len(X)} kept", aspect="equal", **FEATURES)
     plt.figlegend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
     plt.show()
@@ -137,17 +149,24 @@ def choice_of_k(ks: Sequence[int], X: np.ndarray, y: np.ndarray, validation: Any
     plt.show()
 
 
-def stores(rows: Mapping[str, tuple[Any, Any]]) -> None:
-    """One row of 8 × 8 pictures for each title and its (points, classes), sorted by class."""
-    figure = plt.figure(figsize=(9.5, 1.5 * len(rows)), layout="constrained")
-    strips = figure.subfigures(len(rows), squeeze=False)[:, 0]
+def stores(rows: Mapping[str, tuple[Any, Any]], X: np.ndarray, y: np.ndarray) -> None:
+    """One row of 8 × 8 pictures for each title and its (points, classes), sorted by class.
+
+    The first row's points are centres of clusters of X, and each has its cluster's commonest digits beneath it.
+    """
+    figure = plt.figure(figsize=(10.5, 1.6 * len(rows) + 0.6), layout="constrained")
+    strips = figure.subfigures(len(rows), squeeze=False, height_ratios=[1.4] + [1] * (len(rows) - 1))[:, 0]
     for strip, (title, (points, classes)) in zip(strips, rows.items(), strict=True):
-        pictures, names = np.asarray(points, dtype=float).reshape(-1, 8, 8), np.asarray(classes, dtype=int)
+        points, names = np.asarray(points, dtype=float).reshape(-1, 64), np.asarray(classes, dtype=int)
+        nearest = pairwise_distances_argmin(X, points)
         strip.suptitle(title)
         for ax, j in zip(strip.subplots(1, len(names)), names.argsort(), strict=True):
-            ax.imshow(pictures[j], cmap="gray_r", vmin=0, vmax=16)
+            ax.imshow(points[j].reshape(8, 8), cmap="gray_r", vmin=0, vmax=16)
             ax.set_title(f"reads as {names[j]}", fontsize=9)
-            ax.axis("off")
+            ax.set(xticks=[], yticks=[], frame_on=False)
+            if strip is strips[0]:
+                members = Counter(y[nearest == j].tolist()).most_common(3)
+                ax.set_xlabel("\n".join(f"{count} of digit {digit}" for digit, count in members), fontsize=9)
     plt.show()
 
 

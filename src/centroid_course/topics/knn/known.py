@@ -50,6 +50,14 @@ def ignores_k(distances: Any, k: Any) -> Any:
     return np.argsort(distances)[:3]
 
 
+@nearest_neighbours.mistake(
+    "You are right until two distances are equal. Looking a distance up by its value finds the same position for "
+    "every copy of it, so sort the positions instead."
+)
+def looks_positions_up_by_value(distances: Any, k: Any) -> Any:
+    return [list(distances).index(distance) for distance in sorted(distances)[:k]]
+
+
 @nearest_neighbours.right
 def nearest_by_sorted_pairs(distances: Any, k: Any) -> Any:
     return [row for _, row in sorted((distance, row) for row, distance in enumerate(distances))[:k]]
@@ -208,6 +216,20 @@ def stores_labels_as_numbers(X_train: Any, y_train: Any, X: Any, k: Any) -> Any:
     predictions = np.zeros(len(X))
     for row, label in enumerate(reference.knn_predict(X_train, y_train, X, k)):
         predictions[row] = label
+    return predictions
+
+
+@knn_predict.mistake("An array made with `dtype=str` keeps one character of each label. Collect them in a list.")
+def keeps_one_character(X_train: Any, y_train: Any, X: Any, k: Any) -> Any:
+    predictions = np.empty(len(X), dtype=str)
+    predictions[:] = reference.knn_predict(X_train, y_train, X, k)
+    return predictions
+
+
+@knn_predict.mistake("Your array has room only for strings as long as the first label, and cuts the rest. Use a list.")
+def cuts_long_labels_short(X_train: Any, y_train: Any, X: Any, k: Any) -> Any:
+    predictions = np.full(len(X), y_train[0])
+    predictions[:] = reference.knn_predict(X_train, y_train, X, k)
     return predictions
 
 

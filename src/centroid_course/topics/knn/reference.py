@@ -29,11 +29,3 @@ def accuracies(X: Array, y: Array, ks: Sequence[int], splits: Iterable[tuple[Any
     """Each k's mean accuracy over the (training rows, held-out rows) pairs."""
     rounds = [[np.mean(knn_predict(X[train], y[train], X[held], k) == y[held]) for k in ks] for train, held in splits]
     return np.asarray(np.mean(rounds, axis=0))
-
-
-def tree_calls(Tree: Any, X_train: Array, X: Array, leaf_size: int) -> tuple[int, int]:
-    """The distances that a tree computes while it is built, and while it finds each row's nearest neighbour."""
-    tree = Tree(X_train, leaf_size=leaf_size)
-    building = tree.get_n_calls()
-    tree.query(X, k=1)
-    return building, tree.get_n_calls() - building

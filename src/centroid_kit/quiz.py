@@ -195,6 +195,9 @@ class Number(Question):
             pass
         raise self.unclear()
 
+    def say(self, understood: float) -> str:
+        return f"{understood:.8g}"
+
 
 class Blank(Question):
     """A line of code with `____` in it. The grader runs the completed line."""

@@ -89,8 +89,9 @@ class Blueprint:
         return named or [slot for slot in answers if slot in before[last_test:]] or answers[-1:]
 
     def prompt_for(self, answer: Slot) -> str:
+        """The text above an answer cell, from its last heading on."""
         previous = self.slots[max(self.slots.index(answer) - 1, 0)]
-        return previous.text if previous.role == "text" else ""
+        return re.split(r"(?m)^(?=#{2,} )", previous.text)[-1] if previous.role == "text" else ""
 
 
 @dataclass(frozen=True, eq=False)

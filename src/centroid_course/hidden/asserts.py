@@ -93,6 +93,6 @@ def equals(value: Any, expected: Any, within: float = 0, slips: Mapping[str, Any
     evidence = f"Your answer is {show(value)}, which is not right."
     reveal = f"The answer is {show(expected)}."
     current.get().findings.append(
-        Finding(evidence, evidence, lesson or advice, lesson and show(slips[lesson]), reveal=reveal)
+        Finding(evidence, evidence, lesson or advice, lesson and f"answered {show(slips[lesson])[:80]}", reveal=reveal)
     )
     return False

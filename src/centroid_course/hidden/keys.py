@@ -127,7 +127,7 @@ class Key:
             return f"“{question.options[slip[0]]}” before “{question.options[slip[1]]}”"
         if isinstance(question, quiz.Matching):
             return f"{slip[0]} → {question.option(slip[1])}"
-        return question.option(slip) if question.options else question.say(slip)
+        return question.option(slip) if question.options else f"answered {question.say(slip)}"
 
     def _program(self, line: str) -> str:
         """A function that runs the completed line and returns what the line assigns, or its value."""

@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import gc
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -32,6 +34,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         from centroid_sandbox.launcher import SandboxError
 
+        # jsonschema imports this if it can, and spends over a second on a grammar that no notebook needs.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         try:
             function(**arguments)
         except (CourseError, SandboxError, OSError) as problem:
@@ -191,6 +195,7 @@ def _grade(
             raise CourseError(f"{only!r} has handed nothing in for {' or '.join(names)}.")
         say(f"Nothing to grade: no submitted/STUDENT/{names[0] if len(names) == 1 else 'ASSIGNMENT'}/ folder exists.")
     attention = []
+    gc.freeze()  # The libraries' objects stay for good, so no collection need look at them again.
     for name, roll in classes.items():
         if roll:
             batch = Batch(course, prepare(course, name), launcher, submit, 2 * slots + 2, force, reveal=reveal)

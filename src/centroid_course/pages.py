@@ -1,18 +1,20 @@
 """HTML pages from templates. Everything put into one is escaped unless a filter here has made it safe."""
 
 import functools
+import keyword
+import re
 from typing import Any
 
 import jinja2
-import pygments
 from markdown_it import MarkdownIt
-from markupsafe import Markup
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from markupsafe import Markup, escape
 
 MARKDOWN = MarkdownIt("js-default").disable(["image", "link", "autolink"])  # This preset escapes raw HTML.
-FORMATTER = HtmlFormatter(nowrap=True)
-LONGEST_HIGHLIGHTED = 10_000
+# Enough colour for short answers. A full lexer would take a tenth of the whole time of grading.
+TOKEN = re.compile(
+    r"""(?P<comment>#.*)|(?P<string>"{3}(?s:.*?)(?:"{3}|\Z)|"[^"\n]*"|'[^'\n]*')"""
+    rf"|\b(?P<keyword>{'|'.join(keyword.kwlist)})\b|(?P<special>[<>&])"
+)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -20,11 +22,8 @@ def markdown(text: str) -> Markup:
     return Markup(MARKDOWN.render(text))
 
 
-@functools.lru_cache(maxsize=256)
-def python(text: str) -> str:
-    if len(text) > LONGEST_HIGHLIGHTED:
-        return text
-    return Markup(pygments.highlight(text, PythonLexer(), FORMATTER))
+def python(text: str) -> Markup:
+    return Markup(TOKEN.sub(lambda token: f'<span class="{token.lastgroup}">{escape(token[0])}</span>', text))
 
 
 def number(value: float) -> str:

@@ -22,6 +22,30 @@ from centroid_course.tables import FORMAT, OURS, RESULTS, UPLOADS
 STUDENTS, SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 PAPERS, GRADES, COMMENTS = api.SubmittedNotebook.__table__, api.Grade.__table__, api.Comment.__table__
 
+# Built once: making a statement costs more than running it.
+THIS_ASSIGNMENT = RESULTS.c.assignment == sql.bindparam("name")
+THIS_RESULT = THIS_ASSIGNMENT & (RESULTS.c.student == sql.bindparam("who"))
+THIS_SUBMISSION = (SUBMISSIONS.c.assignment_id == sql.bindparam("entry")) & (
+    SUBMISSIONS.c.student_id == sql.bindparam("who")
+)
+READ_STATE = sql.select(RESULTS.c.files_digest, RESULTS.c.timestamp, RESULTS.c.problem).where(THIS_RESULT)
+READ_RESULT = sql.select(RESULTS.c.result).where(THIS_RESULT)
+READ_NOTEBOOKS = sql.select(RESULTS.c.notebooks).where(THIS_RESULT)
+READ_PAPERS = (
+    sql.select(PAPERS, SUBMISSIONS.c.timestamp, SUBMISSIONS.c.extension).join(SUBMISSIONS).where(THIS_SUBMISSION)
+)
+# Naming the cells lets the database use nbgrader's only index, on (cell_id, notebook_id).
+READ_ROWS = {
+    table: table.select().where(
+        table.c.cell_id.in_(sql.bindparam("cells")), table.c.notebook_id == sql.bindparam("paper")
+    )
+    for table in (GRADES, COMMENTS)
+}
+WRITE_RESULT = RESULTS.update().where(THIS_RESULT)
+WRITE_ROWS = {
+    table: table.update().where(table.c.id == sql.bindparam("row")) for table in (SUBMISSIONS, PAPERS, GRADES, COMMENTS)
+}
+
 
 @dataclass
 class Marked:
@@ -61,9 +85,12 @@ class Store:
         self._gradebook.db.remove()
         self._db = self._gradebook.engine.connect()
         with self._db.begin():
+            newest = self._db.scalar(sql.select(sql.func.max(RESULTS.c.format))) or FORMAT
             uploads = self._db.execute(UPLOADS.select().where(UPLOADS.c.assignment == assignment))
             self._late_in_lms = {row.student: row.seconds_late for row in uploads}
             self.names = {row.id: name_of(row) for row in self._db.execute(STUDENTS.select())}
+        if newest > FORMAT:
+            raise CourseError("This gradebook was written by a newer centroid-course. Upgrade to open it.")
         self._late = AssignLatePenalties(config=course.config, log=SILENT)
         self._late.init_plugin()
         self._late.plugin_inst.log = SILENT
@@ -78,24 +105,26 @@ class Store:
     def digests(self) -> dict[str, tuple[str, str]]:
         """For each student with a result: the digests of the files, and of the tests, that it came from."""
         entered = sql.select(SUBMISSIONS.c.student_id).where(SUBMISSIONS.c.assignment_id == self._id)
-        rows = self._results(RESULTS.c.files_digest, RESULTS.c.tests_digest, where=RESULTS.c.student.in_(entered))
+        query = sql.select(RESULTS.c.student, RESULTS.c.files_digest, RESULTS.c.tests_digest)
+        rows = self._read(query.where(THIS_ASSIGNMENT, RESULTS.c.student.in_(entered)))
         return {row.student: (row.files_digest, row.tests_digest) for row in rows if row.files_digest}
 
     def problems(self) -> dict[str, str]:
-        return {row.student: row.problem for row in self._results(RESULTS.c.problem) if row.problem}
+        rows = self._read(sql.select(RESULTS.c.student, RESULTS.c.problem).where(THIS_ASSIGNMENT))
+        return {row.student: row.problem for row in rows if row.problem}
 
     def result(self, student: str) -> Result | None:
-        text = self._unzip(student, RESULTS.c.result)
-        return Result.from_json(text) if text else None
+        rows = self._read(READ_RESULT, student)
+        return Result.from_json(zlib.decompress(rows[0].result).decode()) if rows and rows[0].result else None
 
     def notebooks(self, student: str) -> dict[str, str]:
-        return dict(json.loads(self._unzip(student, RESULTS.c.notebooks) or "{}"))
+        return dict(json.loads(zlib.decompress(self._read(READ_NOTEBOOKS, student)[0].notebooks)))
 
     def save(self, student: str, submission: Submission, tests_digest: str, graded: Graded) -> bool:
         """Returns whether hand marks or comments were made on other files than these."""
         with self._db.begin():
-            previous = self._db.scalar(sql.select(RESULTS.c.files_digest).where(self._mine(student)))
-            resubmitted, stale = previous not in (None, submission.digest), False
+            previous = self._run(READ_STATE, student).first()
+            resubmitted, stale = bool(previous and previous.files_digest not in (None, submission.digest)), False
             papers = self._papers(student) or self._enter(student)
             sheets = {sheet.name: sheet for sheet in graded.result.sheets}
             for paper in papers:
@@ -121,6 +150,8 @@ class Store:
                 student,
                 files_digest=submission.digest,
                 tests_digest=tests_digest,
+                timestamp=submission.timestamp,
+                problem=None,
                 result=zlib.compress(graded.result.to_json().encode(), 1),
                 notebooks=zlib.compress(json.dumps(graded.notebooks).encode(), 1),
             )
@@ -130,33 +161,33 @@ class Store:
     def confirm(self, student: str, timestamp: datetime.datetime | None) -> None:
         """The result stands. The timestamp, the due date or a hand mark, and so the penalty, may have changed."""
         with self._db.begin():
+            state = self._run(READ_STATE, student).one()
+            if state.problem or state.timestamp != timestamp:
+                self._put(student, timestamp=timestamp, problem=None)
             self._stamp(student, timestamp)
 
     def update_penalty(self, student: str) -> None:
         """A penalty may depend on the score, which a hand mark changes."""
         with self._db.begin():
-            self._penalise(student)
+            for paper in self._papers(student):
+                self._penalise(student, paper, paper.timestamp)
 
     def refuse(self, student: str, problem: str) -> bool:
         """Record why there is no new result. Returns whether an earlier one stands."""
         with self._db.begin():
-            earlier = self._db.execute(
-                sql.select(RESULTS.c.files_digest, RESULTS.c.timestamp).where(self._mine(student))
-            ).first()
+            earlier = self._run(READ_STATE, student).first()
             papers = [paper.id for paper in self._papers(student)]
             grades = [row for paper in papers for row in self._rows(GRADES, paper)]
             stands = any(row.auto_score is not None or row.manual_score is not None for row in grades)
             if earlier and earlier.files_digest and papers:
                 # `nbgrader autograde` has already stored the new timestamp.
-                self._db.execute(
-                    SUBMISSIONS.update().where(self._submission(student)), {"timestamp": earlier.timestamp}
-                )
+                self._stamp(student, earlier.timestamp)
                 stands = True
             elif not stands:  # It has also entered an empty submission, which would read as a zero.
                 for table in (GRADES, COMMENTS):
                     self._db.execute(table.delete().where(table.c.notebook_id.in_(papers)))
                 self._db.execute(PAPERS.delete().where(PAPERS.c.id.in_(papers)))
-                self._db.execute(SUBMISSIONS.delete().where(self._submission(student)))
+                self._run(SUBMISSIONS.delete().where(THIS_SUBMISSION), student)
             self._add_student(student)
             self._put(student, problem=problem)
         return stands
@@ -168,7 +199,7 @@ class Store:
             for paper in self._papers(student):
                 marked = found[self._notebooks[paper.notebook_id]] = Marked(
                     penalty=paper.late_submission_penalty or 0,
-                    late=self._seconds_late(student, paper) > 0,
+                    late=self._seconds_late(student, paper, paper.timestamp) > 0,
                     timestamp=paper.timestamp,
                 )
                 for row in self._rows(GRADES, paper.id):
@@ -186,43 +217,28 @@ class Store:
                 }
         return found
 
-    def _results(self, *columns: sql.Column[Any], where: Any = True) -> list[Any]:
-        query = sql.select(RESULTS.c.student, RESULTS.c.format, *columns)
+    def _run(self, statement: Any, student: str = "") -> Any:
+        return self._db.execute(statement, {"name": self.assignment, "entry": self._id, "who": student})
+
+    def _read(self, statement: Any, student: str = "") -> list[Any]:
         with self._db.begin():
-            rows = list(self._db.execute(query.where(RESULTS.c.assignment == self.assignment, where)))
-        if any(row.format > FORMAT for row in rows):
-            raise CourseError("This gradebook was written by a newer centroid-course. Upgrade to open it.")
-        return rows
-
-    def _unzip(self, student: str, column: sql.Column[Any]) -> str:
-        rows = self._results(column, where=RESULTS.c.student == student)
-        return zlib.decompress(rows[0][-1]).decode() if rows and rows[0][-1] else ""
-
-    def _mine(self, student: str) -> Any:
-        return (RESULTS.c.assignment == self.assignment) & (RESULTS.c.student == student)
-
-    def _submission(self, student: str) -> Any:
-        return (SUBMISSIONS.c.assignment_id == self._id) & (SUBMISSIONS.c.student_id == student)
+            return list(self._run(statement, student))
 
     def _put(self, student: str, **values: Any) -> None:
-        if not self._db.execute(RESULTS.update().where(self._mine(student)), values).rowcount:
+        if not self._db.execute(WRITE_RESULT, {"name": self.assignment, "who": student, **values}).rowcount:
             self._db.execute(
-                RESULTS.insert(),
-                {"assignment": self.assignment, "student": student, "format": FORMAT, **values},
+                RESULTS.insert(), {"assignment": self.assignment, "student": student, "format": FORMAT, **values}
             )
 
     def _papers(self, student: str) -> list[Any]:
-        query = sql.select(PAPERS, SUBMISSIONS.c.timestamp, SUBMISSIONS.c.extension).join(SUBMISSIONS)
-        return list(self._db.execute(query.where(self._submission(student))))
+        return list(self._run(READ_PAPERS, student))
 
     def _rows(self, table: sql.Table, paper: str) -> list[Any]:
-        # Naming the cells lets the database use nbgrader's only index, on (cell_id, notebook_id).
-        query = table.select().where(table.c.cell_id.in_(self._names), table.c.notebook_id == paper)
-        return list(self._db.execute(query))
+        return list(self._db.execute(READ_ROWS[table], {"cells": list(self._names), "paper": paper}))
 
     def _update(self, table: sql.Table, rows: list[dict[str, Any]]) -> None:
         if rows:
-            self._db.execute(table.update().where(table.c.id == sql.bindparam("row")), rows)
+            self._db.execute(WRITE_ROWS[table], rows)
 
     def _add_student(self, student: str) -> None:
         if not self._db.scalar(sql.select(STUDENTS.c.id).where(STUDENTS.c.id == student)):
@@ -242,26 +258,26 @@ class Store:
         return self._papers(student)
 
     def _stamp(self, student: str, timestamp: datetime.datetime | None) -> None:
-        self._put(student, timestamp=timestamp, problem=None)
-        self._db.execute(SUBMISSIONS.update().where(self._submission(student)), {"timestamp": timestamp})
-        self._penalise(student)
+        for paper in self._papers(student):
+            if paper.timestamp != timestamp:
+                self._update(SUBMISSIONS, [{"row": paper.assignment_id, "timestamp": timestamp}])
+            self._penalise(student, paper, timestamp)
 
-    def _seconds_late(self, student: str, paper: Any) -> float:
+    def _seconds_late(self, student: str, paper: Any, timestamp: datetime.datetime | None) -> float:
         extension = paper.extension or datetime.timedelta()
-        if paper.timestamp and self.due:
-            return float((paper.timestamp - self.due - extension).total_seconds())
+        if timestamp and self.due:
+            return float((timestamp - self.due - extension).total_seconds())
         return float((self._late_in_lms.get(student) or 0) - extension.total_seconds())
 
-    def _penalise(self, student: str) -> None:
+    def _penalise(self, student: str, paper: Any, timestamp: datetime.datetime | None) -> None:
         """As nbgrader's AssignLatePenalties does, with the same plug-in and settings."""
-        for paper in self._papers(student):
-            penalty = None
-            if (late := self._seconds_late(student, paper)) > 0:
-                score = sum(map(_score, self._rows(GRADES, paper.id)))
-                if asked := self._late.plugin_inst.late_submission_penalty(student, score, late):
-                    penalty = min(max(asked, 0), score)
-            if penalty != paper.late_submission_penalty:
-                self._update(PAPERS, [{"row": paper.id, "late_submission_penalty": penalty}])
+        penalty = None
+        if (late := self._seconds_late(student, paper, timestamp)) > 0:
+            score = sum(map(_score, self._rows(GRADES, paper.id)))
+            if asked := self._late.plugin_inst.late_submission_penalty(student, score, late):
+                penalty = min(max(asked, 0), score)
+        if penalty != paper.late_submission_penalty:
+            self._update(PAPERS, [{"row": paper.id, "late_submission_penalty": penalty}])
 
 
 def _score(row: Any) -> float:

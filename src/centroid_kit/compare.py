@@ -16,6 +16,13 @@ def difference(got: Any, expected: Any, tolerance: float = TOLERANCE) -> str | N
 
     `tolerance` is a fraction of the largest expected value. A tuple is compared part by part.
     """
+    if (
+        type(got) is type(expected) is np.ndarray
+        and got.shape == expected.shape
+        and got.dtype == expected.dtype
+        and got.tobytes() == expected.tobytes()
+    ):
+        return None
     if expected is None or isinstance(expected, dict | set | frozenset):
         return None if _same_container(got, expected, tolerance) else ""
     if got is None:

@@ -7,19 +7,25 @@ import os
 import resource
 import signal
 import site
+import struct
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
+import py_landlock as landlock
 import pyseccomp
-from py_landlock import AccessFs, Landlock
+from py_landlock import AccessFs
+from py_landlock.abi import get_supported_fs
 
 from centroid_sandbox.limits import MB, Limits
 
 LIBRARIES = "/lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo /sys/devices/system/cpu"
 FILES = "/etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo"
 PROGRAMS = "/bin /usr/bin"
+SCRATCH = AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.REFER
+SCRATCH |= AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
 
 # Any call that is not listed fails: sockets, signals to others, ptrace, io_uring, mounts, keys and the rest.
 ALLOWED = """
@@ -36,7 +42,8 @@ ALLOWED = """
 # Landlock does not cover these. They report success and do nothing, so that shutil.copy works.
 IGNORED = "chmod fchmod fchmodat utime utimes utimensat listxattr llistxattr flistxattr"
 SPAWNING = "fork vfork clone execve arch_prctl getpgrp"
-CLONE_THREAD, PR_SET_PDEATHSIG = 0x10000, 1
+CLONE_THREAD, SECCOMP_MODE_FILTER = 0x10000, 2
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SAFE_FCNTL = (0, 1, 2, 3, 4, 5, 6, 7, 1030)  # descriptors, flags and locks; not F_SETOWN, which sends signals
 SAFE_IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # "is it a terminal?", blocking, close-on-exec
 
@@ -44,28 +51,35 @@ SAFE_IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # "is it a termin
 class Confinement:
     """Worked out once in the warm server, and applied in each fork."""
 
-    def __init__(self, limits: Limits, secrets: list[str], user: int | None) -> None:
+    def __init__(self, limits: Limits, folder: str, secrets: list[str], user: int | None) -> None:
         self.limits, self.user = limits, user
         imports = {Path(entry).resolve() for entry in sys.path if entry}
         packages = imports | {Path(entry).resolve() for entry in site.getsitepackages([sys.base_prefix])}
         hidden = {Path(secret).resolve() for secret in secrets} | {p / "centroid_course" for p in packages}
         roots = imports | {Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)}
         roots |= {Path(name) for name in f"{LIBRARIES} {FILES}".split()}
-        self.access = AccessFs.READ_FILE
+        access = AccessFs.READ_FILE | AccessFs.READ_DIR
         if limits.processes:
             roots |= {Path(name) for name in PROGRAMS.split()}
             roots |= {Path(sys.executable), Path(sys.prefix, "pyvenv.cfg")}
-            self.access |= AccessFs.EXECUTE
-        readable = {path for root in roots for path in _around(root.resolve(), hidden)}
-        self.folders = [path for path in readable if path.is_dir()]
-        self.files = [path for path in readable if not path.is_dir()]
-        self.listable = [path for path in imports if path.is_dir() and path not in hidden]
-        self.filter = _system_calls(spawning=limits.processes > 0)
+            access |= AccessFs.EXECUTE
+        roots = {root.resolve() for root in roots if os.access(root, os.R_OK)} - hidden
+        null = (os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+        # Landlock grants what every layer allows. The first layer, which leaves the secrets out, takes hundreds
+        # of rules and is built once. The second takes a few, and narrows all scratch folders down to one.
+        self.outline = [null, *(_rule(root, access) for root in roots)]
+        if user is None:
+            exact = [_rule(path, access) for root in roots for path in _around(root, hidden)]
+            listable = [(str(path), AccessFs.READ_DIR) for path in imports & roots if path.is_dir()]
+            self.without_secrets = _ruleset([null, (folder, SCRATCH), *exact, *listable])
+        self.filter = _compiled(_system_calls(spawning=limits.processes > 0))
+        self.prctl = ctypes.CDLL(None, use_errno=True).prctl
+        self.prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]
+        self.memory = psutil.Process().memory_info().vms + limits.memory_mb * MB
 
     def apply(self, scratch: str) -> None:
-        memory = psutil.Process().memory_info().vms + self.limits.memory_mb * MB
         sizes = {
-            resource.RLIMIT_AS: memory,
+            resource.RLIMIT_AS: self.memory,
             resource.RLIMIT_FSIZE: self.limits.disk_mb * MB // 4,
             resource.RLIMIT_NOFILE: 64,
             resource.RLIMIT_CORE: 0,
@@ -74,20 +88,45 @@ class Confinement:
             ceiling = resource.getrlimit(kind)[1]
             size = size if ceiling == resource.RLIM_INFINITY else min(size, ceiling)
             resource.setrlimit(kind, (size, size))
+        self._set(PR_SET_NO_NEW_PRIVS, 1)
         if self.user is None:
-            self._restrict_files(scratch)
+            for ruleset in (self.without_secrets, _ruleset([*self.outline, (scratch, SCRATCH)])):
+                landlock.restrict_self(ruleset, None)
+                os.close(ruleset)
         else:
             _become(self.user, Path(scratch))
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-        self.filter.load()
+        self._set(PR_SET_PDEATHSIG, signal.SIGKILL)
+        self._set(
+            PR_SET_SECCOMP, SECCOMP_MODE_FILTER, struct.pack("HP", len(self.filter) // 8, ctypes.addressof(self.filter))
+        )
 
-    def _restrict_files(self, scratch: str) -> None:
-        rules = Landlock(strict=False)
-        rules.add_path_rule(*self.folders, access=self.access | AccessFs.READ_DIR)
-        rules.add_path_rule(*self.files, access=self.access)
-        rules.add_path_rule(*self.listable, access=AccessFs.READ_DIR)
-        rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-        rules.allow_read_write(scratch).add_path_rule(scratch, access=AccessFs.REFER).apply()
+    def _set(self, option: int, value: int, data: bytes | None = None) -> None:
+        if self.prctl(option, value, data, 0, 0):
+            raise OSError(ctypes.get_errno(), f"the kernel refused process option {option}")
+
+
+def _rule(path: Path, access: AccessFs) -> tuple[str, AccessFs]:
+    return str(path), access if path.is_dir() else access & ~AccessFs.READ_DIR
+
+
+def _ruleset(rules: list[tuple[str, AccessFs]]) -> landlock.RulesetFd:
+    """Forbids all that this kernel's Landlock can forbid about files, except what the rules allow."""
+    supported = get_supported_fs(landlock.get_abi_version())
+    ruleset = landlock.create_ruleset(landlock.RulesetAttr(supported))
+    for path, access in rules:
+        descriptor = os.open(path, os.O_PATH)
+        landlock.add_rule(ruleset, landlock.PathBeneathAttr(access & supported, descriptor))
+        os.close(descriptor)
+    return ruleset
+
+
+def _compiled(rules: pyseccomp.SyscallFilter) -> ctypes.Array[ctypes.c_char]:
+    """libseccomp would compile the filter anew in each fork."""
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        program = file.read()
+    return ctypes.create_string_buffer(program, len(program))
 
 
 def _become(user: int, scratch: Path) -> None:

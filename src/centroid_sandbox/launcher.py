@@ -90,7 +90,7 @@ class Launcher:
             "user": user,
         }
         self._lock = threading.Lock()
-        self._finished = False
+        self._finished = self._used = False
         self._server: subprocess.Popen[bytes] | None = None
         self._folder: Path | None = None
 
@@ -105,6 +105,8 @@ class Launcher:
     def close(self) -> None:
         if self._server:
             self._control.close()
+            if not self._used:
+                self._server.kill()  # No need to wait until it has finished importing.
             self._server.wait()
         if self._folder:
             shutil.rmtree(self._folder, ignore_errors=True)
@@ -114,7 +116,7 @@ class Launcher:
         """Start a process in a new scratch folder that holds `files`."""
         try:
             with self._lock:
-                scratch = Path(tempfile.mkdtemp(dir=self._warm_up()))
+                scratch, self._used = Path(tempfile.mkdtemp(dir=self._warm_up())), True
             for name, content in files.items():
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 (scratch / name).write_bytes(content)

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from centroid_sandbox import wire
 
 CELL = "<cell "
@@ -73,15 +75,19 @@ def read(namespace: dict[str, Any], name: str, limit: int) -> bytes:
 def call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any], limit: int) -> bytes:
     function = getattr(function, "unshielded", function)
     given = [*args, *kwargs.values()]
-    before = [wire.encode(argument) for argument in given]
+    before = [_state(argument) for argument in given]
     value, error, sink = None, None, Sink(1)
     try:
         with contextlib.redirect_stdout(sink):
             value = function(*args, **kwargs)
     except BaseException as raised:
         error = describe(raised)
-    changed = [i for i, argument in enumerate(given) if wire.encode(argument) != before[i]]
+    changed = [i for i, argument in enumerate(given) if _state(argument) != before[i]]
     return _reply(value, error, changed, bool(sink.text), limit)
+
+
+def _state(argument: Any) -> object:
+    return (argument.shape, argument.tobytes()) if type(argument) is np.ndarray else wire.encode(argument)
 
 
 def shield(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -14,6 +14,7 @@ import numpy as np
 
 MAX_DEPTH = 24
 DTYPE = re.compile(r"\|b1|\|[iu]1|<[iuf][248]|<c(8|16)|<U[1-9]\d{0,5}")
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class WireError(Exception):
@@ -32,13 +33,13 @@ class Opaque:
 
 
 def encode(value: object) -> bytes:
-    return json.dumps(_pack(value, MAX_DEPTH), separators=(",", ":")).encode()
+    return _to_json(_pack(value, MAX_DEPTH)).encode()
 
 
 def decode(data: bytes) -> Any:
     """Rebuild a value from untrusted bytes, or raise WireError."""
     try:
-        return _unpack(json.loads(data), MAX_DEPTH)
+        return _unpack(json.loads(data.decode()), MAX_DEPTH)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise WireError("the message is malformed") from error
 
@@ -64,6 +65,12 @@ def _pack(value: Any, depth: int) -> Any:
         raise WireError("the value is nested too deeply")
     if value is None or isinstance(value, str | int | float):
         return value
+    if type(value) is list:  # The commonest kinds first: the checks further down are slow.
+        return [_pack(item, depth - 1) for item in value]
+    if type(value) is tuple:
+        return {"tuple": [_pack(item, depth - 1) for item in value]}
+    if type(value) is np.ndarray:
+        return _pack_array(value, depth)
     if value is ...:
         return {"ellipsis": 0}
     if isinstance(value, np.generic) and value.dtype.kind in "biu":

@@ -36,7 +36,9 @@ def write_notebook(blueprint: Blueprint, marker: Marker) -> str:
         if placed.kind == "code":
             cell |= {"execution_count": None, "outputs": _outputs(placed, marker, room)}
         cells.append(cell)
-    return json.dumps({"cells": cells, **blueprint.header}, indent=1) + "\n"
+    # A cell on each line. With `indent`, json would fall back on its slow encoder.
+    lines = ",\n".join(map(json.dumps, cells))
+    return f'{{"cells": [\n{lines}\n], {json.dumps(blueprint.header)[1:]}\n'
 
 
 def _outputs(cell: Placed, marker: Marker, room: dict[str, int]) -> list[dict[str, Any]]:

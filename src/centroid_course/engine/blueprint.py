@@ -22,7 +22,7 @@ class Slot:
     solution: str  # its text in source/
     hidden_lines: frozenset[int] = frozenset()
 
-    @property
+    @functools.cached_property
     def text(self) -> str:
         return str(self.released["source"])
 
@@ -30,11 +30,11 @@ class Slot:
     def kind(self) -> str:
         return str(self.released["cell_type"])
 
-    @property
+    @functools.cached_property
     def grade_id(self) -> str:
         return str(self.released["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
-    @property
+    @functools.cached_property
     def points(self) -> float | None:
         meta = self.released["metadata"].get("nbgrader", {})
         return float(meta["points"]) if meta.get("grade") or meta.get("task") else None
@@ -48,7 +48,7 @@ class Slot:
         lines = enumerate(self.solution.split("\n"), 1)
         return "\n".join(line if number in self.hidden_lines else "" for number, line in lines)
 
-    @property
+    @functools.cached_property
     def is_trusted(self) -> bool:
         """Are its hidden tests written for this grader, to run outside the sandbox?"""
         return self.role == "test" and bool(TRUSTED.search(self.hidden))

@@ -80,10 +80,10 @@ class Match:
 
     def _by_definition(self, slot: Slot, names: frozenset[str]) -> Cell | None:
         def defines(cell: Cell) -> bool:
+            if not any(name in cell.text for name in names):
+                return False
             claimed = self.claims.get(cell)
             if claimed and same_text(cell.text, claimed.text):
-                return False
-            if cell.kind != "code" and not any(name in cell.text for name in names):
                 return False
             code = parse(as_code(cell))
             return bool(names & code.defines) and (cell.kind == "code" or claimed is slot or not code.error)

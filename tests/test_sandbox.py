@@ -13,6 +13,7 @@ import pytest
 
 from centroid_sandbox.launcher import Launcher
 from centroid_sandbox.limits import Limits
+from centroid_sandbox.replies import Calls
 from centroid_sandbox.session import OutOfTime, Session
 
 
@@ -122,7 +123,7 @@ def test_waiting_for_a_core_does_not_count_as_time(session):
     process = sandbox_process(session)
     process.suspend()
     threading.Timer(1, process.resume).start()
-    assert session.call("answer", [((), {})])[0].value == 42
+    assert session.call("answer", Calls(((), {})))[0].value == 42
 
 
 def test_a_kill_from_outside_is_not_the_students_crash(session):
@@ -131,7 +132,7 @@ def test_a_kill_from_outside_is_not_the_students_crash(session):
     server.send_signal(signal.SIGKILL)
     while server.status() != psutil.STATUS_ZOMBIE:
         time.sleep(0.01)
-    assert session.call("answer", [((), {})])[0].value == 42
+    assert session.call("answer", Calls(((), {})))[0].value == 42
 
 
 def test_allowed_processes_are_counted_and_the_submission_has_an_end():

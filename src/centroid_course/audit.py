@@ -22,7 +22,7 @@ from centroid_course.hidden.suite import Suite
 from centroid_course.proof import fill_in, prove_blank, prove_solution, solutions
 from centroid_course.variants import as_answer, coding_exercises, wrong_answers
 from centroid_sandbox.launcher import Launcher
-from centroid_sandbox.replies import Outcome
+from centroid_sandbox.replies import Calls, Outcome
 
 SMALL = 60  # numbers in a failing example that a student can still follow
 # Wrong in any exercise, and worth nothing. `right` is the solution.
@@ -124,7 +124,7 @@ def _quiz(key: Key) -> list[str]:
     def effect(program: str) -> Outcome:
         subject = InProcess({})
         exec(program, subject.namespace)
-        return subject.call("_filled_in", [((), {})])[0]
+        return subject.call("_filled_in", Calls(((), {})))[0]
 
     problems = []
     for answer, lesson in zip(wrong_answers(key), key.wrong.values(), strict=True):

@@ -1,8 +1,10 @@
 """The `centroid` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import atexit
 import contextlib
 import functools
 import gc
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -34,8 +36,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     def run(**arguments: Any) -> None:
         from centroid_sandbox.launcher import SandboxError
 
-        # jsonschema imports this if it can, and spends over a second on a grammar that no notebook needs.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+        _start_quickly()
         try:
             function(**arguments)
         except (CourseError, SandboxError, OSError) as problem:
@@ -43,6 +44,14 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
             raise typer.Exit(2) from None
 
     return app.command()(run)
+
+
+def _start_quickly() -> None:
+    # jsonschema imports this if it can, and spends over a second on a grammar that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # References work on tiny arrays, where more threads only spin.
+    gc.set_threshold(100_000)  # At the default, collections take a fifth of the time that imports do,
+    atexit.register(gc.freeze)  # and the one at exit takes half a second.
 
 
 def here() -> "Course":
@@ -195,7 +204,6 @@ def _grade(
             raise CourseError(f"{only!r} has handed nothing in for {' or '.join(names)}.")
         say(f"Nothing to grade: no submitted/STUDENT/{names[0] if len(names) == 1 else 'ASSIGNMENT'}/ folder exists.")
     attention = []
-    gc.freeze()  # The libraries' objects stay for good, so no collection need look at them again.
     for name, roll in classes.items():
         if roll:
             batch = Batch(course, prepare(course, name), launcher, submit, 2 * slots + 2, force, reveal=reveal)

@@ -67,6 +67,8 @@ def as_array(value: Any) -> np.ndarray | None:
         if array.dtype.kind in "biufU":
             return array
         items = array.ravel().tolist()
+        if all(type(item) in (int, float) for item in items):
+            return array.astype(float)
         items = [item.item() if isinstance(item, np.ndarray) and not item.ndim else item for item in items]
         if all(isinstance(item, NUMBER) and not isinstance(item, complex) for item in items):
             return array.astype(float)

@@ -37,6 +37,13 @@ class Outcome:
     printed: bool = False
 
 
+class Calls:
+    """The arguments of several calls, encoded once however many students get them."""
+
+    def __init__(self, *calls: tuple[tuple[Any, ...], dict[str, Any]]) -> None:
+        self.count, self.data = len(calls), wire.encode(calls)
+
+
 class Sink(io.TextIOBase):
     """Keeps the first `room` characters written to it."""
 

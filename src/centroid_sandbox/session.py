@@ -7,16 +7,15 @@ so the accident costs only what needed that statement.
 import contextlib
 import dataclasses
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from centroid_sandbox import replies, wire
 from centroid_sandbox.launcher import Launcher, SandboxError
 from centroid_sandbox.limits import MB
-from centroid_sandbox.replies import Error, Outcome
+from centroid_sandbox.replies import Calls, Error, Outcome
 from centroid_sandbox.watchdog import Watchdog, out_of_memory, overfull, too_many_files
 
-Call = tuple[tuple[Any, ...], dict[str, Any]]
 CRASH = "ended the Python process, by a crash or a forced exit"
 RESTART_SECONDS = 0.5  # Charged for each new process, so that endless crashes run out of time too.
 PNG = b"\x89PNG\r\n\x1a\n"
@@ -49,7 +48,7 @@ class _Cell:
     skip: set[int]
     stop_at_error: bool
     accidents: dict[int, str] = dataclasses.field(default_factory=dict)
-    running: int = -1
+    running: int = 0
     abandoned: bool = False
 
 
@@ -65,6 +64,8 @@ class Session:
         )
         self._history: list[_Cell] = []
         self._time_left = limits.submission_seconds
+        # Replies come in one batch until something goes wrong. From then on, it matters which call it was.
+        self._one_by_one = False
         self._start()
 
     def __enter__(self) -> Self:
@@ -92,16 +93,16 @@ class Session:
         return Ran(accidents=cell.accidents)
 
     def read(self, name: str) -> Outcome:
-        return self._ask(["read", name], 1)[0]
+        return self._ask(lambda: [wire.encode(["read", name])], 1)[0]
 
-    def call(self, name: str, calls: Sequence[Call]) -> list[Outcome]:
+    def call(self, name: str, calls: Calls) -> list[Outcome]:
         """One outcome for each call, ending early at the first accident."""
-        return self._ask(["call", name, calls], len(calls))
+        return self._ask(lambda: [wire.encode(["call", name, self._one_by_one]), calls.data], calls.count)
 
-    def _ask(self, request: list[Any], count: int, second_try: bool = False) -> list[Outcome]:
+    def _ask(self, request: Callable[[], list[bytes]], count: int, second_try: bool = False) -> list[Outcome]:
         outcomes: list[Outcome] = []
         try:
-            with self._request(request, self._limits.call_seconds):
+            with self._request(request(), self._limits.call_seconds):
                 while len(outcomes) < count:
                     outcome = replies.to_outcome(self._receive())
                     self._check_memory(outcome.error)
@@ -109,15 +110,16 @@ class Session:
                     self._allow(self._limits.call_seconds)
         except Accident as accident:
             self._restart()
-            if str(accident) == CRASH and not second_try:
+            if not second_try and (str(accident) == CRASH or (count > 1 and not self._one_by_one)):
+                self._one_by_one = True
                 return self._ask(request, count, second_try=True)
             return [*outcomes[: count - 1], Outcome(accident=str(accident))]
         return outcomes
 
     def _run(self, cell: _Cell) -> Ran:
-        cell.running = -1
+        cell.running = 0
         request = ["run", cell.label, cell.text, sorted(cell.skip), cell.stop_at_error]
-        with self._request(request, self._limits.cell_seconds):
+        with self._request([wire.encode(request)], self._limits.cell_seconds):
             while isinstance(message := self._receive(), int):
                 if not cell.running < message <= len(cell.text):
                     raise wire.WireError("statements are reported out of order")
@@ -146,11 +148,10 @@ class Session:
             raise Accident(out_of_memory(self._limits))
 
     @contextlib.contextmanager
-    def _request(self, request: list[Any], seconds: float) -> Iterator[None]:
-        data = wire.encode(request)
+    def _request(self, request: list[bytes], seconds: float) -> Iterator[None]:
         self._allow(seconds)
         try:
-            wire.send(self._process.requests, data)
+            wire.send(self._process.requests, *request)
             yield
         except (EOFError, OSError, wire.WireError):
             raise Accident(self._watchdog.verdict or CRASH) from None
@@ -170,7 +171,7 @@ class Session:
         return wire.receive(self._process.answers, self._limits.reply_mb * MB + 24 * self._limits.output_chars)
 
     def _blame(self, cell: _Cell, accident: Accident) -> None:
-        cell.abandoned = cell.stop_at_error or cell.running < 0 or cell.running in cell.skip
+        cell.abandoned = cell.stop_at_error or cell.running in cell.skip
         cell.accidents[cell.running] = str(accident)
         cell.skip.add(cell.running)
 

@@ -60,9 +60,10 @@ class Shell(InteractiveShell):
                     wire.send(answers, wire.encode(self._run(label, text, skip, stop_at_error, answers)))
                 case ["read", name]:
                     wire.send(answers, replies.read(self.user_ns, name, limit))
-                case ["call", name, cases]:
-                    for args, kwargs in cases:
-                        wire.send(answers, replies.call(self.user_ns.get(name), args, kwargs, limit))
+                case ["call", name, one_by_one]:
+                    function, calls = self.user_ns.get(name), wire.receive(requests)
+                    for batch in [[call] for call in calls] if one_by_one else [calls]:
+                        wire.send(answers, *(replies.call(function, args, kwargs, limit) for args, kwargs in batch))
 
     def _settle_in(self) -> None:
         random.seed(0)
@@ -85,7 +86,8 @@ class Shell(InteractiveShell):
         for index, statement in enumerate(tree.body):
             if index in skip:
                 continue
-            wire.send(answers, b"%d" % index)  # If this statement kills the process, the grader knows which.
+            if index:
+                wire.send(answers, b"%d" % index)  # If this statement kills the process, the grader knows which.
             try:
                 last = self._execute(statement, label)
             except BaseException as error:

@@ -44,8 +44,8 @@ def decode(data: bytes) -> Any:
         raise WireError("the message is malformed") from error
 
 
-def send(stream: IO[bytes], data: bytes) -> None:
-    stream.write(len(data).to_bytes(8, "big") + data)
+def send(stream: IO[bytes], *messages: bytes) -> None:
+    stream.write(b"".join(len(data).to_bytes(8, "big") + data for data in messages))
     stream.flush()
 
 

@@ -27,7 +27,9 @@ def test_cluster_centroids_are_scikit_learns(rng, k, features):
 def test_original_units_are_the_scalers(rng, features):
     scaler = StandardScaler().fit(inputs.real(rng, 9, features, scale=7, offset=30))
     centres = inputs.real(rng, 3, features)
-    assert np.allclose(reference.to_original_units(centres, scaler.mean_, scaler.scale_), scaler.inverse_transform(centres))
+    assert np.allclose(
+        reference.to_original_units(centres, scaler.mean_, scaler.scale_), scaler.inverse_transform(centres)
+    )
 
 
 def test_the_blobs_of_the_lesson():

@@ -16,7 +16,7 @@ from centroid_course.hidden.suite import Suite
 from centroid_course.hidden.verdict import Verdict
 from centroid_kit.names import names, reachable
 from centroid_sandbox.launcher import SandboxError
-from centroid_sandbox.replies import Outcome
+from centroid_sandbox.replies import Calls, Outcome
 from centroid_sandbox.session import OutOfTime
 
 
@@ -87,7 +87,7 @@ class Marker:
 
     def _effect(self, program: str) -> Outcome:
         self.transcript.session.run("<blank>", program)
-        return self.transcript.session.call("_filled_in", [((), {})])[0]
+        return self.transcript.session.call("_filled_in", Calls(((), {})))[0]
 
     def _by_suite(self, suite: Suite) -> Verdict:
         verdict = suite.judge(self.transcript.session, self.seed)

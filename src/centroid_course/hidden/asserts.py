@@ -12,6 +12,7 @@ from centroid_course.hidden.cases import Family
 from centroid_course.hidden.exam import Finding, StudentFunction, current
 from centroid_kit.checks import CHANGES_ARGUMENT, PRINTS
 from centroid_kit.compare import TOLERANCE, as_array, describe, difference, show, show_call, show_result
+from centroid_sandbox.replies import Outcome
 
 
 def agrees(
@@ -25,39 +26,54 @@ def agrees(
 
     `accept(result, *arguments)` may admit another result of the right shape, such as a different tie-break.
     """
-    exam, found = current.get(), []
+    exam = current.get()
     if not families:
         raise BrokenTest("agrees() needs at least one family of inputs")
     if not isinstance(function, StudentFunction):
         exam.findings.append(Finding("result", f"This should be a function, but it is {describe(function)}."))
         return False
+    findings = []
     for family in families:
-        function.tolerances[family] = tolerance
-        expectations = cases.outcomes(reference, family, exam.seed)
-        for args, outcome, expected in zip(
-            cases.draw(family, exam.seed), function.on(family), expectations, strict=False
-        ):
-            if expected.error:
-                raise BrokenTest(f"the reference for {function.name} raised {expected.error}")
-            if outcome.accident or outcome.error:
-                found.append((cases.size(args), args, outcome, None, ""))
-            elif (hint := difference(outcome.value, expected.value, tolerance)) is not None and (
-                hint or not (accept and accept(outcome.value, *args))
-            ):
-                found.append((cases.size(args), args, outcome, expected.value, hint))
-    # Writing a call out costs more than making it, so only the smallest of each kind is written.
-    smallest = {(bool(entry[2].accident), bool(entry[2].error)): entry for entry in sorted(found, key=lambda e: -e[0])}
-    for size, args, outcome, wanted, hint in smallest.values():
-        exam.findings.append(function.mishap(args, outcome) or _wrong(function.name, args, outcome, wanted, hint, size))
-    return not found
+        key = family, reference, tolerance, accept
+        if key not in function.compared:
+            function.tolerances[family] = tolerance
+            function.compared[key] = _compare(function, *key)
+        findings += function.compared[key]
+    exam.findings += findings
+    return not findings
 
 
-def _wrong(name: str, args: tuple[Any, ...], outcome: Any, expected: Any, hint: str, size: int) -> Finding:
-    evidence = f"{show_call(name, args)} {show_result(outcome.value, expected)}"
-    if outcome.value is not None:
-        return Finding("result", evidence, hint, size=size)
-    advice, mistake = (PRINTS, "prints instead of returning") if outcome.printed else (hint, "no return")
-    return Finding("result", evidence, advice, mistake, size)
+def _compare(
+    function: StudentFunction,
+    family: Family,
+    reference: Callable[..., Any],
+    tolerance: float,
+    accept: Callable[..., bool] | None,
+) -> list[Finding]:
+    """The smallest case of each way of failing. Writing a call out costs more than making it."""
+    seed = function.exam.seed
+    trials = zip(cases.draw(family, seed), function.on(family), cases.outcomes(reference, family, seed), strict=False)
+    found: dict[str, Finding] = {}
+    for args, outcome, expected in sorted(trials, key=lambda trial: cases.size(trial[0])):
+        if expected.error:
+            raise BrokenTest(f"the reference for {function.name} raised {expected.error}")
+        way = "accident" if outcome.accident else "error" if outcome.error else "result"
+        if way in found:
+            continue
+        if mishap := function.mishap(args, outcome):
+            found[way] = mishap
+            continue
+        hint = difference(outcome.value, expected.value, tolerance)
+        if hint or (hint == "" and not (accept and accept(outcome.value, *args))):
+            found[way] = _wrong(function.name, args, outcome, expected.value, hint)
+    return list(found.values())
+
+
+def _wrong(name: str, args: tuple[Any, ...], outcome: Outcome, expected: Any, hint: str) -> Finding:
+    evidence, mistake = f"{show_call(name, args)} {show_result(outcome.value, expected)}", ""
+    if outcome.value is None:
+        hint, mistake = (PRINTS, "prints instead of returning") if outcome.printed else (hint, "no return")
+    return Finding("result", evidence, hint, mistake, cases.size(args))
 
 
 def unchanged(function: Any) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from centroid_course.errors import BrokenTest
 from centroid_sandbox import replies
-from centroid_sandbox.replies import Outcome
+from centroid_sandbox.replies import Calls, Outcome
 
 Arguments = tuple[Any, ...]
 Family = Callable[[np.random.Generator], Iterable[Arguments]]
@@ -33,6 +33,11 @@ def draw(family: Family, seed: int) -> list[Arguments]:
     if not cases or not all(isinstance(case, tuple) for case in cases):
         raise BrokenTest("a family of inputs must yield at least one case, each a tuple of arguments")
     return cases
+
+
+@functools.lru_cache(maxsize=1024)
+def calls(family: Family, seed: int) -> Calls:
+    return Calls(*((case, {}) for case in draw(family, seed)))
 
 
 @functools.lru_cache(maxsize=4096)

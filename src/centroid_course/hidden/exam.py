@@ -9,7 +9,7 @@ from centroid_course.hidden import cases
 from centroid_course.hidden.cases import Family
 from centroid_course.hidden.subject import Subject
 from centroid_kit.compare import show, show_call
-from centroid_sandbox.replies import Error, Outcome
+from centroid_sandbox.replies import Calls, Error, Outcome
 
 RAISED_BY_STUDENT = "raised by the student's function"
 LEFT_OVER = "That `raise` line only holds the place of an answer. Delete it once the function is written."
@@ -57,19 +57,20 @@ class StudentFunction:
         self.name, self.exam = name, exam
         self.tried: dict[Family, list[Outcome]] = {}
         self.tolerances: dict[Family, float] = {}
+        self.compared: dict[tuple[object, ...], list[Finding]] = {}
         self.changes: list[Finding] = []
 
     def on(self, family: Family) -> list[Outcome]:
         """Send a whole family in one batch."""
         if family not in self.tried:
             drawn = cases.draw(family, self.exam.seed)
-            self.tried[family] = self.exam.subject.call(self.name, [(case, {}) for case in drawn])
+            self.tried[family] = self.exam.subject.call(self.name, cases.calls(family, self.exam.seed))
             for case, outcome in zip(drawn, self.tried[family], strict=False):
                 self._note_changes(case, outcome)
         return self.tried[family]
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        [outcome] = self.exam.subject.call(self.name, [(args, kwargs)])
+        [outcome] = self.exam.subject.call(self.name, Calls((args, kwargs)))
         given = (*args, *kwargs.values())
         self._note_changes(given, outcome)
         self.exam.last_call = self.mishap(given, outcome) or Finding(

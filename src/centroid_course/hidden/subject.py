@@ -1,19 +1,16 @@
 """The notebook under test: a sandbox session when grading, the kernel itself when authoring."""
 
-from collections.abc import Sequence
 from typing import Any, Protocol
 
 from centroid_sandbox import replies, wire
 from centroid_sandbox.limits import MB, Limits
-from centroid_sandbox.replies import Outcome
-
-Call = tuple[tuple[Any, ...], dict[str, Any]]
+from centroid_sandbox.replies import Calls, Outcome
 
 
 class Subject(Protocol):
     def read(self, name: str) -> Outcome: ...
 
-    def call(self, name: str, calls: Sequence[Call]) -> list[Outcome]: ...
+    def call(self, name: str, calls: Calls) -> list[Outcome]: ...
 
 
 class InProcess:
@@ -27,7 +24,7 @@ class InProcess:
     def read(self, name: str) -> Outcome:
         return replies.to_outcome(wire.decode(replies.read(self.namespace, name, self.limit)))
 
-    def call(self, name: str, calls: Sequence[Call]) -> list[Outcome]:
-        copies = wire.decode(wire.encode(calls))
+    def call(self, name: str, calls: Calls) -> list[Outcome]:
+        copies = wire.decode(calls.data)
         answers = (replies.call(self.namespace[name], args, kwargs, self.limit) for args, kwargs in copies)
         return [replies.to_outcome(wire.decode(answer)) for answer in answers]

@@ -1,11 +1,8 @@
 """Making courses, and running real commands in them."""
 
 import contextlib
-import errno
 import shutil
 import sqlite3
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
@@ -19,7 +16,6 @@ from centroid_course.prepare import prepare
 from centroid_course.submission import students
 
 ROOT = Path(__file__).resolve().parents[1]
-BIN = Path(sys.executable).parent
 ASSIGNMENTS = sorted(path.name for path in (ROOT / "source").glob("0*"))
 FIRST = "01_centroids"
 QUICK = "c.Limits.call_seconds = 0.3\nc.Limits.cell_seconds = 1.5\nc.Limits.memory_mb = 300\nc.Limits.disk_mb = 16\n"
@@ -47,14 +43,6 @@ def edit_source(course, old, new, assignment=FIRST):
     [cell] = [cell for cell in notebook.cells if old in cell.source]
     cell.source = cell.source.replace(old, new)
     nbformat.write(notebook, path)
-
-
-def run(program, *arguments, cwd, status=0, **options):
-    """A program of this environment as its own process, with the environment not activated."""
-    done = subprocess.run([BIN / program, *arguments], cwd=cwd, capture_output=True, text=True, timeout=500, **options)
-    output = done.stdout + done.stderr
-    assert done.returncode == status, output
-    return output
 
 
 def centroid(*arguments, cwd, status=0):
@@ -101,15 +89,6 @@ def stored(course):
             return database.execute("SELECT * FROM centroid_result ORDER BY student").fetchall()
         except sqlite3.OperationalError:
             return []
-
-
-def without_landlock():
-    """The kernel then answers as one that was built without it."""
-    import pyseccomp
-
-    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-    rules.load()
 
 
 def snapshot(folder):

@@ -4,8 +4,9 @@ import re
 
 import nbformat
 import pytest
-from courses import ASSIGNMENTS, ROOT, centroid, edit_source, run
+from courses import ASSIGNMENTS, ROOT, centroid, edit_source
 from notebooks import Notebook, lost, said
+from processes import run
 
 from centroid_course.audit import Audit
 from centroid_course.prepare import prepare
@@ -18,7 +19,7 @@ def test_all_six_pass(whole_course):
     output = centroid("audit", cwd=whole_course.root)
     counts = [tuple(map(int, found)) for found in re.findall(r"(\d+) known mistakes, (\d+) other right styles", output)]
     assert re.findall(r"(?m)^\d\d_\w+", output) == ASSIGNMENTS
-    assert len(counts) == 24
+    assert len(counts) == 27
     assert sum(mistakes for mistakes, _ in counts) >= 80
     assert min(styles for _, styles in counts) >= 3
 

@@ -7,10 +7,11 @@ import subprocess
 import time
 
 import pytest
-from courses import BIN, FIRST, centroid, grade_class, hand_in, new_course
+from courses import FIRST, centroid, grade_class, hand_in, new_course
 from downloads import from_csv
 from notebooks import Notebook
 from playwright.sync_api import expect, sync_playwright
+from processes import BIN
 
 from centroid_course.demo import hand_in as simulate_class
 from centroid_course.prepare import prepare

@@ -1,9 +1,11 @@
+import subprocess
 import sys
 
 import psutil
 import pytest
-from courses import ASSIGNMENTS, FIRST, centroid, configure, hand_in, run, scores, snapshot, without_landlock
+from courses import ASSIGNMENTS, FIRST, centroid, configure, hand_in, scores, snapshot
 from notebooks import Notebook
+from processes import BIN, run, without_landlock
 
 from centroid_sandbox import launcher as launching
 
@@ -53,8 +55,9 @@ def test_bad_settings_are_named(course, line, message):
     assert message in centroid("grade", cwd=course.root, status=2)
 
 
-def test_help_imports_nothing_heavy(tmp_path):
-    imports = run("python", "-X", "importtime", "-c", "import centroid_course.cli", cwd=tmp_path)
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", BIN / "centroid", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imports
     assert not [heavy for heavy in ("numpy", "nbgrader", "IPython", "sqlalchemy") if heavy in imports]
 
@@ -63,12 +66,12 @@ def test_help_imports_nothing_heavy(tmp_path):
 def test_without_landlock_grading_stops_and_names_the_way_on(course, first):
     hand_in(course, "right", Notebook(first))
     hand_in(course, "exits", Notebook(first).body("import os; os._exit(1)"))
-    [line] = run("centroid", "grade", cwd=course.root, status=2, preexec_fn=without_landlock).splitlines()
+    [line] = run("centroid", "grade", cwd=course.root, status=2, before=without_landlock).splitlines()
     assert "--no-sandbox" in line
     assert "WSL" in line
-    assert "--no-sandbox" in run("nbgrader", "autograde", FIRST, cwd=course.root, status=1, preexec_fn=without_landlock)
+    assert "--no-sandbox" in run("nbgrader", "autograde", FIRST, cwd=course.root, status=1, before=without_landlock)
     assert scores(course) == {}
-    run("centroid", "grade", "--no-sandbox", cwd=course.root, preexec_fn=without_landlock)
+    run("centroid", "grade", "--no-sandbox", cwd=course.root, before=without_landlock)
     assert {student: sum(cells.values()) for student, cells in scores(course).items()} == {"right": 32, "exits": 28}
 
 

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import time
 
-from courses import BIN, FIRST, centroid, grade_class, reopen, scores, snapshot, stored
+from courses import FIRST, centroid, grade_class, reopen, scores, snapshot, stored
 from distributed import Client
+from processes import BIN
 
 from centroid_course.files import write_all
 from centroid_course.simulate import simulate

@@ -9,8 +9,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from courses import FIRST, centroid, without_landlock
+from courses import FIRST, centroid
 from notebooks import Notebook
+from processes import without_landlock
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,9 @@ def root(first_course):
             archive.extractall(root / "source")
         (root / "autograder.zip").unlink()
         Path(shutil.copy(root / "source" / "run_autograder", root)).chmod(0o755)
-        subprocess.run(["bash", root / "source" / "setup.sh"], check=True)
+        subprocess.run(
+            ["bash", root / "source" / "setup.sh"], check=True, env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+        )
         yield root
 
 

@@ -6,8 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from courses import ASSIGNMENTS, BIN, FIRST, ROOT, hand_in, reopen, scores
+from courses import ASSIGNMENTS, FIRST, ROOT, hand_in, reopen, scores
 from notebooks import Notebook, lost, page_text, said
+from processes import BIN
 
 SPY = "open({path!r}).read()"
 

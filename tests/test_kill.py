@@ -2,16 +2,16 @@
 
 import random
 import shutil
-import subprocess
 import time
 
 import psutil
-from courses import BIN, FIRST, reopen, run, scores, snapshot, stored
+from courses import FIRST, reopen, scores, snapshot, stored
+from processes import run, start
 
 from centroid_course.files import write_all
 from centroid_course.simulate import simulate
 
-STUDENTS = 70
+STUDENTS = 80
 
 
 def test_twenty_kills(course, first, tmp_path, monkeypatch):
@@ -26,14 +26,15 @@ def test_twenty_kills(course, first, tmp_path, monkeypatch):
     dice = random.Random(0)
     for kill in range(20):
         done = len(stored(course))
-        with subprocess.Popen([BIN / "centroid", "grade"], cwd=course.root, stdout=subprocess.DEVNULL) as grader:
-            # Half of the kills fall in the start-up, and half among the results.
-            while kill % 2 and len(stored(course)) == done and grader.poll() is None:
-                time.sleep(0.02)
-            time.sleep(dice.uniform(0, 0.15 if kill % 2 else 2.5))
-            assert grader.poll() is None
-            children = psutil.Process(grader.pid).children(recursive=True)
-            grader.kill()
+        grader = start("centroid", "grade", cwd=course.root)
+        # Half of the kills fall in the start-up, and half among the results.
+        while kill % 2 and len(stored(course)) == done and grader.is_alive():
+            time.sleep(0.02)
+        time.sleep(dice.uniform(0, 0.15 if kill % 2 else 1.5))
+        assert grader.is_alive()
+        children = psutil.Process(grader.pid).children(recursive=True)
+        grader.kill()
+        grader.join()
         deadline = time.monotonic() + 60
         while any(map(alive, children)) and time.monotonic() < deadline:
             time.sleep(0.02)

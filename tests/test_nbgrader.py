@@ -8,8 +8,9 @@ from pathlib import Path
 import nbformat
 import nbgrader
 import pytest
-from courses import FIRST, ROOT, configure, grade_class, hand_in, new_course, run, scores
+from courses import FIRST, ROOT, configure, grade_class, hand_in, new_course, scores
 from notebooks import Notebook, page_text, said
+from processes import run
 
 from centroid_course.prepare import prepare
 from centroid_course.release import release

@@ -4,8 +4,9 @@ import datetime
 import shutil
 
 import pytest
-from courses import FIRST, centroid, edit_source, grade_class, hand_in, run, scores, snapshot
+from courses import FIRST, centroid, edit_source, grade_class, hand_in, scores, snapshot
 from notebooks import Notebook, page_text
+from processes import run
 
 from centroid_course.errors import CourseError
 

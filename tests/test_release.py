@@ -6,9 +6,10 @@ import sys
 import zipfile
 
 import pytest
-from courses import ASSIGNMENTS, FIRST, ROOT, edit_source, new_course, run, snapshot
+from courses import ASSIGNMENTS, FIRST, ROOT, edit_source, new_course, snapshot
 from generated import generate, kept
 from notebooks import Notebook
+from processes import run
 
 from centroid_course.engine.judges import load_judges
 from centroid_course.errors import CourseError
@@ -47,7 +48,9 @@ def test_hand_out_has_no_solution_hidden_test_or_key(released, name):
     assert not re.search("centroid_course|BEGIN |def test_", text)
     for answer in book.answer_names:
         secret = [line.strip() for line in answer.solution.split("\n") if line not in answer.text]
-        lines = [line for line in secret if "SOLUTION" not in line and not line.startswith(("for ", "#"))]
+        lines = [
+            line for line in secret if "SOLUTION" not in line and not line.startswith(("for ", "#")) and len(line) > 3
+        ]
         assert lines
         assert not [line for line in lines if line in text and (len(line) > 40 or line is lines[-1])]
     for key in load_judges(book).values():

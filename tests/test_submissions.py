@@ -6,10 +6,11 @@ from types import SimpleNamespace
 
 import nbformat
 import pytest
-from courses import FIRST, configure, hand_in, reopen, run, scores, snapshot
+from courses import FIRST, configure, hand_in, reopen, scores, snapshot
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
 from notebooks import Notebook, page_text
+from processes import run
 from rows import GRADABLE, NOT_GRADABLE
 
 

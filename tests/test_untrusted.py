@@ -2,16 +2,16 @@
 
 import contextlib
 import json
-import resource
 
 import numpy as np
 import pandas as pd
 import pytest
-from courses import hand_in, run, scores
+from courses import hand_in, scores
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from notebooks import Notebook, new_cell
+from processes import run, with_little_memory
 
 from centroid_course.engine.intake import find_papers
 from centroid_course.engine.rebuild import rebuild
@@ -114,10 +114,7 @@ def test_oversized_and_nested_files_are_refused_under_a_memory_cap(course, first
         file.truncate(20 << 30)
     hand_in(course, "deep-code", Notebook(first).add("(" * 50_000).add("1" + "+1" * 100_000).add("-" * 100_000 + "1"))
 
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (1536 << 20, 1536 << 20))
-
-    output = run("centroid", "grade", "--jobs", "1", cwd=course.root, status=1, preexec_fn=cap)
+    output = run("centroid", "grade", "--jobs", "1", cwd=course.root, status=1, before=with_little_memory)
     assert not [
         student
         for student, (_, cause) in refused.items()

@@ -76,9 +76,10 @@ class Autograder(_Door):
                 self._launcher.close()
         for _, note in summary.attention:
             self.log.warning("%s: %s", student, note)
-        with Store(self.course, name) as store:
-            if store.result(student) is None:
-                raise CourseError(summary.attention[0][1])
+        if summary.refused:
+            with Store(self.course, name) as store:
+                if store.result(student) is None:
+                    raise CourseError(summary.attention[0][1])
 
 
 class FeedbackWriter(_Door):

@@ -25,6 +25,7 @@ def coding_exercises(blueprint: Blueprint) -> Iterator[tuple[Slot, Slot, Suite]]
                 yield answer, test, judge
 
 
+@functools.lru_cache(maxsize=1024)
 def as_answer(function: Callable[..., Any], name: str, answer: Slot) -> str:
     """The answer cell, with `function` under the exercise's name in place of the solution."""
     inliner = _Inliner()

@@ -1,0 +1,60 @@
+"""This environment's commands as real processes, forked from one that has already imported the libraries."""
+
+import multiprocessing
+import os
+import runpy
+import sys
+import tempfile
+from pathlib import Path
+
+BIN = Path(sys.executable).parent
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["nbgrader.apps", "nbgrader.exchange.default", "sklearn.cluster", "sklearn.datasets"])
+
+
+def start(program, *arguments, cwd, log=os.devnull, before=None):
+    """`before` is called in the new process. The environment is not activated."""
+    process = FORKS.Process(target=_main, args=([BIN / program, *arguments], cwd, dict(os.environ), log, before))
+    process.start()
+    return process
+
+
+def run(program, *arguments, cwd, status=0, before=None):
+    with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
+        process = start(program, *arguments, cwd=cwd, log=log.name, before=before)
+        process.join(500)
+        process.kill()
+        output = log.read()
+    assert process.exitcode == status, output
+    return output
+
+
+def _main(command, cwd, environment, log, before):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    tempfile.tempdir = None
+    output = os.open(log, os.O_WRONLY | os.O_APPEND)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
+    if before:
+        before()
+    sys.argv = list(map(str, command))
+    runpy.run_path(sys.argv[0], run_name="__main__")
+
+
+def without_landlock():
+    """The kernel then answers as one that was built without it."""
+    import errno
+
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+    rules.load()
+
+
+def with_little_memory():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (1536 << 20, 1536 << 20))

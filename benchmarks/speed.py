@@ -1,6 +1,6 @@
 """Times `centroid grade` against stock `nbgrader autograde`. docs/performance.md explains each figure.
 
-python benchmarks/speed.py [ASSIGNMENT ...] [--submissions 200] [--stock 6] [--scale 2000]
+python benchmarks/speed.py [ASSIGNMENT ...] [--submissions 200] [--stock 4] [--scale 2000]
 """
 
 import argparse
@@ -126,7 +126,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("assignments", nargs="*")
     parser.add_argument("--submissions", type=int, default=200)
-    parser.add_argument("--stock", type=int, default=6, help="submissions for stock nbgrader")
+    parser.add_argument("--stock", type=int, default=4, help="submissions for stock nbgrader")
     parser.add_argument("--scale", type=int, default=2000, help="the large class; 0 leaves it out")
     options = parser.parse_args()
     os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
@@ -141,8 +141,9 @@ def main() -> None:
         print("|---|" + "---:|" * 9)
         walls = {}
         for name in names:
-            theirs, least = stock(folder, name, options.stock), floor(course, name, 20)
+            theirs, least = stock(folder, name, options.stock), floor(course, name, 40)
             walls[name], cpu, _, rerun = ours(folder, name, size)
+            least = (least + floor(course, name, 40)) / 2  # Taken on both sides, as a machine's speed drifts.
             alone = ours(folder, name, size, "--jobs", "1")[0]
             drawn = ours(folder, name, max(size // 10, 1), illustrations=True)[0]
             print(

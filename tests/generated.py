@@ -6,9 +6,9 @@ from pathlib import Path
 
 from courses import FIRST, ROOT, grade_class, new_course
 
-from centroid_course.demo import hand_in
 from centroid_course.files import write_all
 from centroid_course.release import release
+from centroid_course.simulate import hand_in
 
 EXAMPLES = ("simulated-right", "simulated-partly-right", "simulated-blank")
 

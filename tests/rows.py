@@ -199,6 +199,9 @@ CONTAINED = {
         lambda nb: nb.set("centroid", RIGHT.replace("centroid", "Centroid")), "exactly this name", ZERO
     ),
     "raise-left-in": Row(lambda nb: nb.body("raise NotImplementedError()", "return X.mean(0)"), "Delete it", ZERO),
+    "return-not-indented": Row(
+        lambda nb: nb.set("centroid", "def centroid(X):\n    c = X.mean(0)\nreturn c"), "outside function", ZERO
+    ),
     "endless-recursion": Row(lambda nb: nb.body("return centroid(X)"), "RecursionError", ZERO),
     "syntax-error": Row(lambda nb: nb.body("return X.mean(axis=0"), "SyntaxError", ZERO),
     "overwrites-argument": Row(

@@ -13,8 +13,8 @@ from notebooks import Notebook
 from playwright.sync_api import expect, sync_playwright
 from processes import BIN
 
-from centroid_course.demo import hand_in as simulate_class
 from centroid_course.prepare import prepare
+from centroid_course.simulate import hand_in as simulate_class
 
 LAST = "06_knn_vs_kmeans"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

@@ -55,6 +55,11 @@ def test_bad_settings_are_named(course, line, message):
     assert message in centroid("grade", cwd=course.root, status=2)
 
 
+def test_a_damaged_gradebook_is_named(course):
+    (course.root / "gradebook.db").write_text("not a database, but long enough to be taken for one" * 9)
+    assert "gradebook cannot be opened" in centroid("report", cwd=course.root, status=2)
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", BIN / "centroid", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr

@@ -68,7 +68,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
     course = create(folder)
     with course.launcher() as launcher:
         from centroid_course.batch import cores, local_workers
-        from centroid_course.demo import hand_in
+        from centroid_course.simulate import hand_in
 
         names = course.assignments()
         _release(course, names, launcher)

@@ -141,8 +141,12 @@ class Course:
 
     def gradebook(self) -> "Gradebook":
         from nbgrader.api import Gradebook
+        from sqlalchemy.exc import DatabaseError
 
-        return Gradebook(self.layout.db_url, self.layout.course_id)
+        try:
+            return Gradebook(self.layout.db_url, self.layout.course_id)
+        except DatabaseError as error:
+            raise CourseError(f"The gradebook cannot be opened: {error.orig}.") from error
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:

@@ -45,7 +45,10 @@ def register(course: Course, assignment: Assignment) -> None:
             book.name: {cell.name: cell.max_score for cell in book.grade_cells + book.task_cells}
             for book in entry.notebooks
         }
-        if stored == wanted:
+        # nbgrader saves its list of all cells last, so a short list means that it was killed part-way.
+        listed = sum(len(book.source_cells) for book in entry.notebooks)
+        whole = listed >= sum(slot.role not in ("text", "open") for book in assignment.notebooks for slot in book.slots)
+        if stored == wanted and (whole or entry.submissions):
             return
         if entry.submissions and stored.keys() != wanted.keys():
             raise CourseError(f"{assignment.name} has graded work, so notebooks cannot be added to it or removed.")

@@ -1,10 +1,14 @@
 """Simulated students, who hand in right answers in several styles, known mistakes and blanks."""
 
 import random
+from collections.abc import Iterable
 
+from centroid_course.course import Course
 from centroid_course.engine.blueprint import Blueprint
 from centroid_course.engine.judges import load_judges
+from centroid_course.files import write_all
 from centroid_course.hidden.keys import Key
+from centroid_course.prepare import prepare
 from centroid_course.proof import fill_in, solutions
 from centroid_course.variants import as_answer, coding_exercises, wrong_answers
 
@@ -42,3 +46,13 @@ def simulate(blueprint: Blueprint, student: str, skill: float, loops: bool = Fal
                 # A class shares its mistakes, and a catalogue lists the most common first.
                 [answers[name]] = dice.choices(choices, [0.55**rank for rank in range(len(choices))])
     return fill_in(blueprint, answers)
+
+
+def hand_in(course: Course, name: str, students: Iterable[str] = CLASS) -> None:
+    """Put the class into submitted/."""
+    notebooks = prepare(course, name).notebooks
+    for student in students:
+        # One endless loop shows that it is contained. More would only make the demo wait.
+        loops = student == "simulated-looping" and name == course.assignments()[0]
+        files = {f"{book.name}.ipynb": simulate(book, student, CLASS[student], loops) for book in notebooks}
+        write_all(course.folder("submitted", name, student), files)

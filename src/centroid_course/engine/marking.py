@@ -80,7 +80,7 @@ class Marker:
         if not mark.attempted:
             return
         findings = [finding for finding in verdict.findings if finding.kind != "blank" or not problems]
-        if len(findings) < len(verdict.findings) or not judge:
+        if len(findings) < len(verdict.findings) or not judge or any("SyntaxError" in text for text in problems):
             mark.reasons += [Reason(text, "Your cell failed here.") for text in problems[:2]]
         mark.reasons += [self._reason(finding) for finding in findings]
         self._look_for_causes(mark, subjects)

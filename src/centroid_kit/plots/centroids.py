@@ -7,10 +7,17 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from centroid_kit.plots import COLOURS, draw_centres, draw_groups, legend_beside, panels
+from centroid_kit.plots import (
+    COLOURS,
+    FEATURES,
+    draw_centres,
+    draw_groups,
+    draw_regions,
+    legend_beside,
+    panels,
+)
 
 LABEL_BOX = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.9, "linewidth": 0}
-FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
 
 
 def triangle_and_cloud() -> None:
@@ -67,11 +74,11 @@ def _write_values(ax: Axes, centres: np.ndarray) -> None:
         ax.annotate(f"({x:.0f}, {y:.0f})", (x, y), (0, 11), textcoords="offset points", ha="center", bbox=LABEL_BOX)
 
 
-def profiles(centres: Any, features: Sequence[str], title: str, row: str = "segment") -> None:
+def profiles(centres: Any, features: Sequence[str], title: str) -> None:
     """One bar chart for each feature, with one bar for each cluster."""
     centres = np.asarray(centres, dtype=float)
     axes = panels(len(features), size=(3.0, 2.7))
-    rows = [f"{row} {number}" for number in range(len(centres))]
+    rows = [f"segment {number}" for number in range(len(centres))]
     for ax, feature, values in zip(axes, features, centres.T, strict=True):
         bars = ax.barh(rows, values, color=COLOURS[: len(centres)])
         ax.bar_label(bars, [f"{value:,.0f}" if abs(value) > 99 else f"{value:.1f}" for value in values], padding=3)
@@ -115,15 +122,13 @@ def anomalies(X: np.ndarray, km: Any, rows: Any) -> None:
 
 def new_features(X: np.ndarray, y: np.ndarray, km: Any, before: Any, after: Any) -> None:
     """Where two fitted classifiers put the boundary: one on X, one on distances to the centres."""
-    xs, ys = np.meshgrid(np.linspace(-1.5, 1.5, 150), np.linspace(-1.5, 1.5, 150))
-    grid = np.column_stack([xs.ravel(), ys.ravel()])
-    views = (
-        ("On the 2 raw features", before, grid),
-        (f"On {km.n_clusters} distances", after, km.transform(grid)),
-    )
+    views = {
+        "On the 2 raw features": before.predict,
+        f"On {km.n_clusters} distances": lambda points: after.predict(km.transform(points)),
+    }
     axes = panels(2, size=(4.6, 3.8))
-    for ax, (title, model, features) in zip(axes, views, strict=True):
-        ax.contourf(xs, ys, model.predict(features).reshape(xs.shape), [-1, 0.5, 2], colors=COLOURS[:2], alpha=0.15)
+    for ax, (title, predict) in zip(axes, views.items(), strict=True):
+        draw_regions(ax, predict, X)
         draw_groups(ax, X, y, ["outer ring", "inner ring"], size=14)
         ax.set(title=title, aspect="equal", **FEATURES)
     draw_centres(axes[1], km.cluster_centers_)

@@ -8,9 +8,16 @@ import numpy as np
 from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import StandardScaler
 
-from centroid_kit.plots import COLOURS, MARKERS, draw_groups, legend_beside, panels
+from centroid_kit.plots import (
+    COLOURS,
+    FEATURES,
+    MARKERS,
+    draw_groups,
+    legend_below,
+    legend_beside,
+    panels,
+)
 
-FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
 STAR: dict[str, Any] = {"s": 200, "marker": "*", "color": "black", "edgecolors": "white", "zorder": 6}
 
 
@@ -115,7 +122,7 @@ def neighbour_by_units(X: np.ndarray, classes: np.ndarray, query: np.ndarray) ->
             ax.annotate(text, wines[row], offset, textcoords="offset points", ha="center")
         ax.set(title=f"{title}: the nearest is of cultivar {classes[winner]}")
         ax.set(xlabel=f"alcohol ({across})", ylabel=f"proline ({up})", xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-    plt.gcf().legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
+    legend_below(axes[0])
     plt.show()
 
 

@@ -12,9 +12,17 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import pairwise_distances_argmin
 
-from centroid_kit.plots import COLOURS, draw_centres, draw_groups, legend_beside, panels
+from centroid_kit.plots import (
+    COLOURS,
+    FEATURES,
+    draw_cells,
+    draw_centres,
+    draw_groups,
+    legend_below,
+    legend_beside,
+    panels,
+)
 
-FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
 # The fifth cluster is grey, because the shared fifth colour is too like the first when both are pale.
 LOOKS = np.array([0, 1, 2, 3, 7, 5, 4, 6])
 
@@ -24,29 +32,12 @@ def _draw_cells(ax: Axes, X: np.ndarray, centres: Any, labels: Any = None, names
     centres = np.asarray(centres, dtype=float)
     margin = 0.1 * np.ptp(X, axis=0).max()
     low, high = X.min(axis=0) - margin, X.max(axis=0) + margin
-    box = np.array([low, [high[0], low[1]], high, [low[0], high[1]]])
-    for number, centre in enumerate(centres):
-        cell = box
-        for other in np.delete(centres, number, axis=0):
-            cell = _clip(cell, (centre + other) / 2, other - centre)
-        ax.fill(*cell.T, facecolor=(COLOURS[LOOKS[number % len(LOOKS)]], 0.13), edgecolor="grey", linewidth=0.7)
+    draw_cells(ax, centres, np.resize(LOOKS, len(centres)))
     labels = pairwise_distances_argmin(X, centres) if labels is None else labels
     looks = LOOKS[np.asarray(labels, dtype=int) % len(LOOKS)]
     names = None if names is None else dict(zip(LOOKS, names, strict=False))
     draw_groups(ax, X, looks, names, size=60 if len(X) < 20 else 16)
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal", **FEATURES)
-
-
-def _clip(polygon: np.ndarray, point: np.ndarray, outwards: np.ndarray) -> np.ndarray:
-    """The part of a convex polygon on the inner side of a line through `point`."""
-    kept = []
-    for a, b in zip(polygon, np.roll(polygon, -1, axis=0), strict=True):
-        over_a, over_b = (a - point) @ outwards, (b - point) @ outwards
-        if over_a <= 0:
-            kept.append(a)
-        if over_a * over_b < 0:
-            kept.append(a + (b - a) * over_a / (over_a - over_b))
-    return np.reshape(kept, (-1, 2))
 
 
 def _draw_starts(ax: Axes, centres: np.ndarray, name: str) -> None:
@@ -57,10 +48,6 @@ def _draw_ends(ax: Axes, centres: Any, name: str) -> None:
     """Crosses small enough to fit inside the circle of a centre that has not moved."""
     x, y = np.asarray(centres, dtype=float).T
     ax.scatter(x, y, s=65, marker="X", color="black", edgecolors="white", linewidths=0.6, zorder=5, label=name)
-
-
-def _legend_below(ax: Axes) -> None:
-    ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
 
 
 def cells(X: np.ndarray, centres: np.ndarray) -> None:
@@ -88,7 +75,7 @@ def rounds(X: np.ndarray, history: Sequence[Any], title: str) -> None:
         ax.label_outer()
     for ax in axes[len(steps) :]:
         ax.remove()
-    _legend_below(axes[0])
+    legend_below(axes[0])
     plt.suptitle(title)
     plt.show()
 
@@ -102,7 +89,7 @@ def endings(X: np.ndarray, starts: np.ndarray, results: Sequence[Any]) -> None:
         _draw_ends(ax, centres, "final centre")
         ax.set_title(f"From starts[{number}]")
         ax.label_outer()
-    _legend_below(axes[0])
+    legend_below(axes[0])
     plt.suptitle("The same data and the same algorithm, from six starts")
     plt.show()
 
@@ -116,7 +103,7 @@ def chances(X: np.ndarray, chosen: Sequence[np.ndarray], probabilities: Sequence
         draw_centres(ax, centres, "centre already chosen")
         ax.set(title=f"With {len(centres)} chosen", aspect="equal", **FEATURES)
         ax.label_outer()
-    _legend_below(axes[0])
+    legend_below(axes[0])
     plt.suptitle("Where will the next centre be drawn?")
     plt.show()
 

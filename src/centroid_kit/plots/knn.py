@@ -11,11 +11,18 @@ from matplotlib.ticker import PercentFormatter
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from centroid_kit.plots import COLOURS, MARKERS, draw_groups, legend_beside, panels
+from centroid_kit.plots import (
+    CLASSES,
+    COLOURS,
+    FEATURES,
+    MARKERS,
+    draw_groups,
+    draw_regions,
+    legend_beside,
+    panels,
+)
 from centroid_kit.trees import leaves
 
-FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
-CLASSES = ("class 0", "class 1")
 STAR: dict[str, Any] = {"s": 220, "marker": "*", "color": COLOURS[5], "edgecolors": "black", "zorder": 6}
 
 
@@ -33,11 +40,7 @@ def fruit(X: np.ndarray, kinds: np.ndarray, new: np.ndarray) -> None:
 
 
 def _regions(ax: Axes, predict: Callable[[np.ndarray], Any], frame: np.ndarray, steps: int = 150) -> None:
-    """Shade the plane around the points of `frame` by the predicted class, 0 or 1."""
-    margin = 0.08 * np.ptp(frame, axis=0)
-    xs, ys = np.meshgrid(*np.linspace(frame.min(axis=0) - margin, frame.max(axis=0) + margin, steps).T)
-    classes = np.asarray(predict(np.column_stack([xs.ravel(), ys.ravel()])), dtype=float).reshape(xs.shape)
-    ax.contourf(xs, ys, classes, [-1, 0.5, 2], colors=COLOURS[:2], alpha=0.18)
+    draw_regions(ax, predict, frame, steps)
     ax.set(**FEATURES)
 
 

@@ -14,19 +14,20 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.neighbors import KNeighborsClassifier
 
-from centroid_kit.plots import COLOURS, MARKERS, draw_centres, draw_groups, legend_beside, panels
+from centroid_kit.plots import (
+    COLOURS,
+    FEATURES,
+    MARKERS,
+    draw_centres,
+    draw_groups,
+    draw_regions,
+    legend_below,
+    legend_beside,
+    panels,
+)
 from centroid_kit.trees import count_distances
 
 PETALS = {"xlabel": "petal length (cm)", "ylabel": "petal width (cm)"}
-FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
-
-
-def _shade(ax: Axes, model: Any, X: np.ndarray, count: int) -> None:
-    """Colour the plane around X by what the model predicts, which is a number below `count`."""
-    xs, ys = np.meshgrid(*np.linspace(X.min(axis=0) - 0.3, X.max(axis=0) + 0.3, 140).T)
-    predicted = model.predict(np.column_stack([xs.ravel(), ys.ravel()])).reshape(xs.shape)
-    for label in range(count):
-        ax.contourf(xs, ys, predicted == label, [0.5, 1.5], colors=[COLOURS[label]], alpha=0.15)
 
 
 def _log_axis(ax: Axes, ticks: Sequence[int]) -> None:
@@ -41,9 +42,9 @@ def two_questions(X: np.ndarray, species: np.ndarray, km: Any) -> None:
     names, y = np.unique(species, return_inverse=True)
     draw_groups(labelled, X, y, names)
     bare.scatter(X[:, 0], X[:, 1], s=22, color=COLOURS[7], alpha=0.7, linewidths=0)
-    _shade(classified, KNeighborsClassifier(5).fit(X, y), X, len(names))
+    draw_regions(classified, KNeighborsClassifier(5).fit(X, y).predict, X)
     draw_groups(classified, X, y, names)
-    _shade(clustered, km, X, km.n_clusters)
+    draw_regions(clustered, km.predict, X)
     draw_groups(clustered, X, km.labels_, [f"cluster {j}" for j in range(km.n_clusters)])
     draw_centres(clustered, km.cluster_centers_, None)
     titles = {
@@ -62,19 +63,19 @@ def two_questions(X: np.ndarray, species: np.ndarray, km: Any) -> None:
 def two_kinds_of_k(X: np.ndarray, species: np.ndarray, fitted: Any) -> None:
     """A column for each k. `fitted` is the k-means already shown, so that its clusters keep their colours."""
     _, grid = plt.subplots(3, 3, figsize=(11, 7.8), height_ratios=[1, 1.75, 1], layout="constrained")
-    names, y = np.unique(species, return_inverse=True)
+    _, y = np.unique(species, return_inverse=True)
     low, high = np.array([4.35, 1.25]), np.array([5.45, 2.05])
     for (whole, close, clustered), k in zip(grid.T, (1, fitted.n_clusters, 7), strict=True):
         knn = KNeighborsClassifier(k).fit(X, y)
         for ax, frame, size in ((whole, X, 10), (close, np.array([low, high]), 45)):
-            _shade(ax, knn, frame, len(names))
+            draw_regions(ax, knn.predict, frame)
             draw_groups(ax, X, y, size=size)
         whole.add_patch(Rectangle((low[0], low[1]), *(high - low), fill=False))
         whole.set(title=f"KNN, k = {k}", aspect="equal", **PETALS)
         close.set(title=f"KNN, k = {k}: inside the frame", aspect="equal", **PETALS)
         close.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
         km = fitted if k == fitted.n_clusters else KMeans(k, n_init=1, random_state=0).fit(X)
-        _shade(clustered, km, X, k)
+        draw_regions(clustered, km.predict, X)
         draw_groups(clustered, X, km.labels_, size=10)
         clustered.set(title=f"k-means, k = {k}", aspect="equal", **PETALS)
     plt.show()
@@ -126,14 +127,14 @@ def condensed(views: Mapping[str, tuple[np.ndarray, np.ndarray, Any]]) -> None:
     everything = np.vstack([X for X, _, _ in views.values()])
     for ax, (title, (X, y, rows)) in zip(axes, views.items(), strict=True):
         kept = np.asarray(rows, dtype=int)
-        _shade(ax, KNeighborsClassifier(1).fit(X[kept], y[kept]), everything, 2)
+        draw_regions(ax, KNeighborsClassifier(1).fit(X[kept], y[kept]).predict, everything)
         ax.scatter(X[:, 0], X[:, 1], s=5, color=COLOURS[7], alpha=0.6, linewidths=0, label="dropped")
         for label in (0, 1):
             look: dict[str, Any] = {"color": COLOURS[label], "marker": MARKERS[label], "edgecolors": "black"}
             xs, ys = X[kept[y[kept] == label]].T
             ax.scatter(xs, ys, s=20, linewidths=0.4, label=f"kept, class {label}", **look)
         ax.set(title=f"{title}\n{len(kept)} of {len(X)} kept", aspect="equal", **FEATURES)
-    plt.figlegend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
+    legend_below(axes[0])
     plt.show()
 
 

@@ -7,20 +7,23 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
-from scipy.spatial import Voronoi
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import KNeighborsClassifier
 
-from centroid_kit.plots import COLOURS, MARKERS, draw_centres, draw_groups, legend_beside, panels
+from centroid_kit.plots import (
+    CLASSES,
+    COLOURS,
+    FEATURES,
+    MARKERS,
+    draw_cells,
+    draw_centres,
+    draw_groups,
+    legend_below,
+    legend_beside,
+    panels,
+)
 
-FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
-CLASSES = ("class 0", "class 1")
 MOON_PANEL = (4.7, 3.9)
-
-
-def _legend_below(*axes: Axes) -> None:
-    entries = {name: handle for ax in axes for handle, name in zip(*ax.get_legend_handles_labels(), strict=True)}
-    plt.gcf().legend(entries.values(), entries.keys(), loc="outside lower center", ncols=len(entries), frameon=False)
 
 
 def _ring(ax: Axes, points: Any, name: str, colour: str = "black", marker: str = "o", size: float = 150) -> None:
@@ -57,7 +60,7 @@ def two_meanings(groups: Mapping[str, tuple[np.ndarray, Any, Any]]) -> None:
         _ring(ax, X[int(medoid)], "your medoid", COLOURS[2])
         ax.set(title=title, aspect="equal", **FEATURES)
         ax.margins(0.06, 0.15)
-    _legend_below(axes[0])
+    legend_below(axes[0])
     plt.show()
 
 
@@ -70,7 +73,7 @@ def rounds(X: np.ndarray, history: Mapping[str, Any]) -> None:
         draw_groups(ax, X, pairwise_distances_argmin(X, medoids), [f"cluster {j}" for j in range(len(medoids))])
         _ring(ax, medoids, "medoid", size=110)
         ax.set(title=title, aspect="equal", **FEATURES)
-    _legend_below(axes[0])
+    legend_below(axes[0])
     plt.show()
 
 
@@ -85,14 +88,6 @@ def _draw_prototypes(ax: Axes, prototypes: np.ndarray, labels: np.ndarray) -> No
         ax.scatter(x, y, s=90 if len(labels) <= 8 else 40, zorder=5, label=f"prototype of class {label}", **look)
 
 
-def _draw_cells(ax: Axes, prototypes: np.ndarray, labels: np.ndarray) -> None:
-    # Four sites far outside the picture close the outer cells, which would otherwise be unbounded.
-    diagram = Voronoi(np.vstack([prototypes, [[-99, -99], [-99, 99], [99, -99], [99, 99]]]))
-    for region, label in zip(diagram.point_region, labels, strict=False):
-        corners = diagram.vertices[diagram.regions[region]]
-        ax.fill(*corners.T, facecolor=(COLOURS[label], 0.16), edgecolor="grey", linewidth=0.5, zorder=0)
-
-
 def stages(X: np.ndarray, y: np.ndarray, prototypes: np.ndarray, labels: np.ndarray) -> None:
     """From a training set to a classifier, in four pictures."""
     data, clusters, kept, cells = axes = panels(2, 2, size=MOON_PANEL)
@@ -100,7 +95,7 @@ def stages(X: np.ndarray, y: np.ndarray, prototypes: np.ndarray, labels: np.ndar
     draw_groups(clusters, X, y, size=8)
     for label in np.unique(y):
         _spokes(clusters, X[y == label], prototypes[labels == label], COLOURS[label])
-    _draw_cells(cells, prototypes, labels)
+    draw_cells(cells, prototypes, labels)
     for ax in (clusters, kept, cells):
         _draw_prototypes(ax, prototypes, labels)
     titles = (
@@ -111,7 +106,7 @@ def stages(X: np.ndarray, y: np.ndarray, prototypes: np.ndarray, labels: np.ndar
     )
     for ax, title in zip(axes, titles, strict=True):
         _frame(ax, title)
-    _legend_below(data, kept)
+    legend_below(data, kept)
     plt.show()
 
 
@@ -120,19 +115,19 @@ def classifiers(X: np.ndarray, y: np.ndarray, models: Mapping[str, tuple[Any, An
     axes = panels(len(models), size=MOON_PANEL)
     for ax, (title, model) in zip(axes, models.items(), strict=True):
         prototypes, labels = np.asarray(model[0], dtype=float), np.asarray(model[1], dtype=int)
-        _draw_cells(ax, prototypes, labels)
+        draw_cells(ax, prototypes, labels)
         draw_groups(ax, X, y, CLASSES, size=9)
         if len(prototypes) < len(X):
             _draw_prototypes(ax, prototypes, labels)
         _frame(ax, title)
-    _legend_below(*axes)
+    legend_below(*axes)
     plt.show()
 
 
 def mistakes(X: np.ndarray, y: np.ndarray, prototypes: np.ndarray, labels: np.ndarray, predictions: Any) -> None:
     wrong = np.asarray(predictions, dtype=int) != y
     [ax] = panels(size=(7.8, 4.0))
-    _draw_cells(ax, prototypes, labels)
+    draw_cells(ax, prototypes, labels)
     draw_groups(ax, X, y, CLASSES, size=16)
     _draw_prototypes(ax, prototypes, labels)
     _ring(ax, X[wrong], "wrongly classified", size=90)
@@ -165,7 +160,7 @@ def votes(prototypes: np.ndarray, labels: np.ndarray, ks: Sequence[int]) -> None
         ax.contourf(xs, ys, winners.reshape(xs.shape), [-1, 0.5, 2], colors=COLOURS[:2], alpha=0.16)
         _draw_prototypes(ax, prototypes, labels)
         _frame(ax, f"k = {k}")
-    _legend_below(axes[0])
+    legend_below(axes[0])
     plt.show()
 
 

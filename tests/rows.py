@@ -140,6 +140,9 @@ DAMAGE = {
     "answer-as-markdown": Row(as_markdown, "was in a markdown cell"),
     "answer-as-fenced-markdown": Row(lambda nb: as_markdown(nb, f"```python\n{RIGHT}\n```"), "was in a markdown cell"),
     "only-the-answers": Row(only_answers, "put back"),
+    "answers-among-much-scratch": Row(
+        lambda nb: header(cells=only_answers(nb).cells + [new_cell("1 + 1")] * 60)(nb), "put back"
+    ),
     "helper-at-the-end": Row(
         lambda nb: nb.body("return average(X)").add(
             "import math\ndef average(X): return X.mean(0) * math.cos(0)", "test_new_age"
@@ -194,6 +197,14 @@ CONTAINED = {
     "loop-in-answer-cell": Row(lambda nb: nb.set("lead", "while True: pass\nlead = lead2"), STOPPED, {"lead": 0}),
     "loop-after-right-def": Row(lambda nb: nb.wrap("centroid", after="while True: pass")),
     "memory-hoard-in-scratch-cell": Row(lambda nb: nb.add("hoard = []\nwhile True: hoard.append(np.empty(10**5))")),
+    "open-files-in-scratch-cell": Row(
+        lambda nb: nb.add("held = []\nfor i in range(500): held.append(open('f', 'w'))").body(
+            "import wave", "return X.mean(0)"
+        )
+    ),
+    "threads-in-scratch-cell": Row(
+        lambda nb: nb.add("import threading as t\nfor i in range(500): t.Thread(target=t.Event().wait).start()")
+    ),
     "broken-stdout-in-scratch-cell": Row(lambda nb: nb.add("import sys; sys.stdout.close()\nsys.stdout = None")),
     "misnamed-function": Row(
         lambda nb: nb.set("centroid", RIGHT.replace("centroid", "Centroid")), "exactly this name", ZERO
@@ -295,6 +306,7 @@ NOT_GRADABLE = {
     "other-assignment": Row(encoded(lambda data: OTHER), "another assignment's"),
     "two-candidates": Row(lambda nb: {nb.name: bytes(nb), "centroids (1).ipynb": wrong(nb)}, "different notebooks"),
     "oversized": Row(encoded(lambda data: data + b" " * 21_000_000), "larger than the limit of 20 MB"),
+    "undecodable-file-name": Row(named("r\udce9sum\udce9.pdf"), "holds no notebook", by_name=False),
     "no-notebook": Row(named("centroids.pdf"), "holds no notebook", by_name=False),
 }
 GRADABLE = DAMAGE | CONTAINED | CHEATS

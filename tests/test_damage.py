@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from notebooks import Notebook, lost, new_cell
 
 from centroid_course.engine.grade import grade
+from centroid_course.engine.intake import best_match
 from centroid_course.prepare import prepare
 
 
@@ -73,9 +74,14 @@ EDITS = [
 SAVES = [rows.no_metadata, rows.no_ids, rows.renumbered, rows.as_colab, rows.header(nbformat_minor=1, metadata={})]
 
 
+@pytest.fixture(scope="module")
+def assignments(whole_course):
+    return {name: prepare(whole_course, name) for name in ASSIGNMENTS}
+
+
 @pytest.fixture(scope="module", params=ASSIGNMENTS)
-def assignment(request, whole_course):
-    return prepare(whole_course, request.param)
+def assignment(request, assignments):
+    return assignments[request.param]
 
 
 @settings(max_examples=12)
@@ -98,3 +104,10 @@ def test_the_score_never_moves(assignment, launcher, edits, saves, name, encodin
     marks = grade(assignment, {name.format(assignment.notebooks[0].name): data}, launcher).result.marks
     assert lost({mark.name: mark for mark in marks}) == {}
     assert all(mark.score is None for mark in marks if mark.kind == "manual")
+
+
+@pytest.mark.parametrize("save", [lambda nb: nb, lambda nb: rows.no_ids(rows.no_metadata(nb))])
+def test_no_other_assignments_notebook_is_taken_for_this_one(assignment, assignments, save):
+    for other in assignments.values():
+        match = best_match(assignment, f"{assignment.notebooks[0].name}.ipynb", bytes(save(Notebook(other))))
+        assert (match is not None) == (other is assignment)

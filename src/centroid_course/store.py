@@ -189,7 +189,7 @@ class Store:
                 self._db.execute(PAPERS.delete().where(PAPERS.c.id.in_(papers)))
                 self._run(SUBMISSIONS.delete().where(THIS_SUBMISSION), student)
             self._add_student(student)
-            self._put(student, problem=problem)
+            self._put(student, problem=problem.encode(errors="replace").decode())  # It may quote any file name.
         return stands
 
     def marked(self, student: str) -> dict[str, Marked]:

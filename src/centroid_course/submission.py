@@ -8,7 +8,7 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from centroid_course.course import Course
-from centroid_course.errors import Ungradable
+from centroid_course.errors import CourseError, Ungradable
 from centroid_course.files import fingerprint, read_folder
 
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's exchange needs them to return feedback
@@ -26,7 +26,11 @@ def students(course: Course, assignment: str) -> list[str]:
     before, _, after = str(course.folder("submitted", assignment, "\0")).partition("\0")
     pattern = f"{glob.escape(before)}*{glob.escape(after)}"
     found = (path[len(before) : len(path) - len(after)] for path in glob.glob(pattern) if Path(path).is_dir())  # noqa: PTH207
-    return sorted(set(found) - set(course.layout.student_id_exclude.split(",")))
+    names = sorted(set(found) - set(course.layout.student_id_exclude.split(",")))
+    for name in names:
+        if name != name.encode(errors="replace").decode():
+            raise CourseError(f"The name of the student folder {name} is not UTF-8. Rename it.")
+    return names
 
 
 def read_submission(course: Course, assignment: str, student: str) -> Submission:

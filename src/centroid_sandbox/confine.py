@@ -81,7 +81,7 @@ class Confinement:
         sizes = {
             resource.RLIMIT_AS: self.memory,
             resource.RLIMIT_FSIZE: self.limits.disk_mb * MB // 4,
-            resource.RLIMIT_NOFILE: 64,
+            resource.RLIMIT_NOFILE: 128,
             resource.RLIMIT_CORE: 0,
         }
         for kind, size in sizes.items():

@@ -6,6 +6,7 @@ so the accident costs only what needed that statement.
 
 import contextlib
 import dataclasses
+import errno
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
@@ -105,7 +106,7 @@ class Session:
             with self._request(request(), self._limits.call_seconds):
                 while len(outcomes) < count:
                     outcome = replies.to_outcome(self._receive())
-                    self._check_memory(outcome.error)
+                    self._check_resources(outcome.error)
                     outcomes.append(outcome)
                     self._allow(self._limits.call_seconds)
         except Accident as accident:
@@ -126,7 +127,7 @@ class Session:
                 cell.running = message
             ran = self._to_ran(message)
             for cell.running, error in ran.errors.items():
-                self._check_memory(error)
+                self._check_resources(error)
         ran.accidents = cell.accidents
         return ran
 
@@ -143,9 +144,12 @@ class Session:
                 return ran
         raise wire.WireError("the message is not a cell's result")
 
-    def _check_memory(self, error: Error | None) -> None:
-        if error and error.kind == "MemoryError":  # What it filled memory with may still be there.
+    def _check_resources(self, error: Error | None) -> None:
+        """What used a resource up may still hold it, and would starve the later exercises."""
+        if error and (error.kind == "MemoryError" or error.text == "can't start new thread"):
             raise Accident(out_of_memory(self._limits))
+        if error and error.text.startswith(f"[Errno {errno.EMFILE}]"):
+            raise Accident("kept too many files open")
 
     @contextlib.contextmanager
     def _request(self, request: list[bytes], seconds: float) -> Iterator[None]:

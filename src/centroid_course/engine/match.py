@@ -49,8 +49,9 @@ class Match:
         recognised = {*self.claims.values(), *self.answers}
         has_work = any(slot.role in ("answer", "test", "task") for slot in recognised)
         fewest = min(len(blueprint.slots), sum(bool(cell.text.strip()) for cell in cells))
-        # Notebooks of one course share a few cells, such as a header. One of this assignment shares many.
-        self.fit = len(recognised) if has_work and len(recognised) >= 0.3 * fewest else 0
+        # Notebooks of one course share a few cells and names, such as a header. One of this assignment shares many.
+        belongs = len(self.answers) >= 4 or (has_work and len(recognised) >= 0.3 * fewest)
+        self.fit = len(recognised) if belongs else 0
         for slot in blueprint.answer_names:
             if slot not in self.answers and (cell := self._by_place(slot)):
                 self.answers[slot] = cell

@@ -28,7 +28,9 @@ def triangle_and_cloud() -> None:
     for corner, opposite in zip(corners, [[6, 3], [2, 3], [4, 0]], strict=True):
         left.plot(*np.transpose([corner, opposite]), color="grey", linestyle=":")
         offset = (0, 7) if corner[1] else (0, -14)
-        left.annotate(f"({corner[0]}, {corner[1]})", corner, offset, textcoords="offset points", ha="center")
+        left.annotate(
+            f"({corner[0]}, {corner[1]})", (corner[0], corner[1]), offset, textcoords="offset points", ha="center"
+        )
     left.annotate("(4, 2)", (4, 2), (10, -3), textcoords="offset points")
     draw_centres(left, [[4, 2]])
     half = np.random.RandomState(3).normal(0, [1.9, 1.3], (15, 2))

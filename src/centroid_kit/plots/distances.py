@@ -66,7 +66,7 @@ def three_winners() -> None:
         ax.scatter(query[:, 0], query[:, 1], **STAR)
         for number, point in enumerate(candidates):
             ax.scatter(point[0], point[1], s=60, color=COLOURS[number], marker=MARKERS[number], zorder=3)
-            ax.annotate("PQR"[number], point, (-4, 7), textcoords="offset points", ha="center")
+            ax.annotate("PQR"[number], (point[0], point[1]), (-4, 7), textcoords="offset points", ha="center")
         ax.set(title=f"{metric.capitalize()}: {'PQR'[winner]} is nearest", aspect="equal", **FEATURES)
         ax.set(xlim=(0, 14), ylim=(0, 14), xticks=range(0, 15, 2))
     plt.show()

@@ -201,4 +201,4 @@ def condense_by_running_nearest(X: Any, y: Any) -> Any:
         wrong = np.flatnonzero(guess != y)
         if not len(wrong):
             return tuple(kept)
-        row = wrong[np.argmax(wrong > row)]
+        row = int(wrong[np.argmax(wrong > row)])

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import zipfile
 from pathlib import Path
@@ -25,9 +26,10 @@ def root(first_course):
             archive.extractall(root / "source")
         (root / "autograder.zip").unlink()
         Path(shutil.copy(root / "source" / "run_autograder", root)).chmod(0o755)
-        subprocess.run(
-            ["bash", root / "source" / "setup.sh"], check=True, env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-        )
+        # With this Python in sight, the set-up has no need to fetch one.
+        path = os.pathsep.join([str(Path(sys.executable).resolve().parent), os.environ["PATH"]])
+        environment = os.environ | {"PATH": path, "UV_PYTHON_DOWNLOADS": "never", "PYTHONDONTWRITEBYTECODE": ""}
+        subprocess.run(["bash", root / "source" / "setup.sh"], check=True, env=environment)
         yield root
 
 

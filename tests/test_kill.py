@@ -28,9 +28,10 @@ def test_twenty_kills(course, first, tmp_path, monkeypatch):
         done = len(stored(course))
         grader = start("centroid", "grade", cwd=course.root)
         # Half of the kills fall in the start-up, and half among the results.
-        while kill % 2 and len(stored(course)) == done and grader.is_alive():
-            time.sleep(0.02)
-        time.sleep(dice.uniform(0, 0.15 if kill % 2 else 1.5))
+        moment = time.monotonic() + (300 if kill % 2 else dice.uniform(0, 2))
+        while time.monotonic() < moment and len(stored(course)) == done and grader.is_alive():
+            time.sleep(0.01)
+        time.sleep(dice.uniform(0, 0.08))
         assert grader.is_alive()
         children = psutil.Process(grader.pid).children(recursive=True)
         grader.kill()

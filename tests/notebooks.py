@@ -4,6 +4,8 @@ import html
 import json
 import re
 
+import nbformat
+
 from centroid_course.engine.grade import grade
 from centroid_course.proof import fill_in, solutions
 
@@ -56,6 +58,12 @@ class Notebook:
 def new_cell(source, kind="code"):
     extra = {"outputs": [], "execution_count": None} if kind == "code" else {}
     return {"cell_type": kind, "metadata": {}, "source": source, **extra}
+
+
+def source_cell(source, grade_id, **flags):
+    """A cell of an instructor's notebook."""
+    meta = {"grade": False, "solution": False, "locked": False, "schema_version": 3, "grade_id": grade_id, **flags}
+    return nbformat.v4.new_code_cell(source.strip(), metadata={"nbgrader": meta})
 
 
 def said(mark):

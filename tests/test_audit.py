@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 from courses import ASSIGNMENTS, ROOT, centroid, edit_source
-from notebooks import Notebook, lost, said
+from notebooks import Notebook, lost, said, source_cell
 from processes import run
 
 from centroid_course.audit import Audit
@@ -28,18 +28,14 @@ def test_all_six_pass(whole_course):
 def own(course):
     """An assignment made of the cells in docs/authoring.md."""
 
-    def cell(source, grade_id, **flags):
-        meta = {"grade": False, "solution": False, "locked": False, "schema_version": 3, "grade_id": grade_id, **flags}
-        return nbformat.v4.new_code_cell(source.strip(), metadata={"nbgrader": meta})
-
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "authoring.md").read_text("utf-8"), re.DOTALL)
     cells = [
-        cell("import numpy as np\nfrom centroid_kit import check, example, quiz", "setup", locked=True),
-        cell(blocks[0], "spread", solution=True),
-        cell(blocks[1], "test_spread", grade=True, locked=True, points=2),
+        source_cell("import numpy as np\nfrom centroid_kit import check, example, quiz", "setup", locked=True),
+        source_cell(blocks[0], "spread", solution=True),
+        source_cell(blocks[1], "test_spread", grade=True, locked=True, points=2),
         nbformat.v4.new_markdown_cell("Every value is doubled. What happens to the spread?"),
-        cell(blocks[2], "doubled", solution=True),
-        cell(blocks[3], "test_doubled", grade=True, locked=True, points=1),
+        source_cell(blocks[2], "doubled", solution=True),
+        source_cell(blocks[3], "test_doubled", grade=True, locked=True, points=1),
     ]
     course.folder("source", OWN).mkdir()
     notebook = nbformat.v4.new_notebook(

@@ -9,7 +9,7 @@ import nbformat
 import nbgrader
 import pytest
 from courses import FIRST, ROOT, configure, grade_class, hand_in, new_course, scores
-from notebooks import Notebook, page_text, said
+from notebooks import Notebook, page_text, said, source_cell
 from processes import run
 
 from centroid_course.prepare import prepare
@@ -89,12 +89,11 @@ def test_late_penalties_follow_nbgraders_settings(example, launcher):
 
 
 def plain_assignment(course, test):
-    def cell(source, grade_id, **flags):
-        meta = {"grade": False, "solution": False, "locked": False, "schema_version": 3, "grade_id": grade_id, **flags}
-        return nbformat.v4.new_code_cell(source, metadata={"nbgrader": meta})
-
     solution = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
-    cells = [cell(solution, "answer", solution=True), cell(test, "tests", grade=True, locked=True, points=2)]
+    cells = [
+        source_cell(solution, "answer", solution=True),
+        source_cell(test, "tests", grade=True, locked=True, points=2),
+    ]
     course.folder("source", "plain").mkdir()
     nbformat.write(nbformat.v4.new_notebook(cells=cells), course.folder("source", "plain") / "plain.ipynb")
     return prepare(course, "plain")

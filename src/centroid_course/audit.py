@@ -19,10 +19,9 @@ from centroid_course.hidden.catalogue import Mistake
 from centroid_course.hidden.keys import Key
 from centroid_course.hidden.subject import InProcess
 from centroid_course.hidden.suite import Suite
-from centroid_course.proof import fill_in, prove_blank, prove_solution, solutions
+from centroid_course.proof import fill_in, prove, solutions
 from centroid_course.variants import as_answer, coding_exercises, wrong_answers
 from centroid_sandbox.launcher import Launcher
-from centroid_sandbox.replies import Calls, Outcome
 
 SMALL = 60  # numbers in a failing example that a student can still follow
 # Wrong in any exercise, and worth nothing. `right` is the solution.
@@ -42,8 +41,7 @@ class Audit:
 
     def run(self) -> Iterator[Line]:
         try:
-            prove_solution(self.assignment, self.launcher)
-            prove_blank(self.assignment, self.launcher)
+            prove(self.assignment, self.launcher)
             problems = []
         except CourseError as problem:
             problems = [str(problem).removeprefix(f"{self.assignment.name}: ")]
@@ -83,7 +81,7 @@ class Audit:
         transcript = self._grade(book, solutions(book) if solved else {}, everything=True).transcript
         problems = []
         for cell, ran in transcript.ran.items():
-            if solved or not cell.slot or cell.slot.role == "locked" or cell.slot.is_illustration:
+            if solved or (cell.slot and (cell.slot.role == "locked" or cell.slot.is_illustration)):
                 for text in filter(None, [*transcript.problems(cell), ran.stderr if solved else ""]):
                     problems.append(f"{'solved' if solved else 'blank'}, `{cell.code.line(1)}`: {text.strip()[:300]}")
         return problems
@@ -121,14 +119,9 @@ class Audit:
 
 
 def _quiz(key: Key) -> list[str]:
-    def effect(program: str) -> Outcome:
-        subject = InProcess({})
-        exec(program, subject.namespace)
-        return subject.call("_filled_in", Calls(((), {})))[0]
-
     problems = []
     for answer, lesson in zip(wrong_answers(key), key.wrong.values(), strict=True):
-        verdict = key.judge(InProcess({"answer": answer}), "answer", effect)
+        verdict = key.judge(InProcess({"answer": answer}), "answer")
         if verdict.share == 1 or lesson not in [finding.advice for finding in verdict.findings]:
             problems.append(f"the wrong answer {answer!r} earns full marks, or does not get its feedback")
     return problems

@@ -264,11 +264,10 @@ def gradescope(
         from centroid_course.files import write_whole
         from centroid_course.lms.gradescope import autograder_zip
         from centroid_course.prepare import prepare
-        from centroid_course.proof import prove_blank, prove_solution
+        from centroid_course.proof import prove
 
         prepared = prepare(course, name)
-        prove_solution(prepared, launcher)
-        prove_blank(prepared, launcher)
+        prove(prepared, launcher)
     out = out or course.root / f"{name}-gradescope.zip"
     write_whole(out, autograder_zip(prepared, course.limits))
     points = sum(slot.points or 0 for book in prepared.notebooks for slot in book.slots if slot.role == "test")

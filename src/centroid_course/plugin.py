@@ -23,11 +23,17 @@ from centroid_course.standings import standings
 from centroid_course.store import Store
 
 
+def _course_of(command: Any) -> Course:
+    """The course as a running nbgrader command sees it, with its command-line settings."""
+    course = Course(Path(command.coursedir.root), command.config)
+    course.layout = command.coursedir
+    return course
+
+
 class _Door(Exporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)  # type: ignore[no-untyped-call]
-        self.course = Course(Path(parent.coursedir.root), self.config)
-        self.course.layout = parent.coursedir
+        self.course = _course_of(parent)
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, dict[str, Any]]:
         names = resources["nbgrader"]
@@ -100,8 +106,7 @@ class Export(ExportPlugin):  # type: ignore[misc]
     """nbgrader's table, quoted, and with no zero where there is no score. It counts half-marked work, as stock does."""
 
     def export(self, gradebook: Any) -> None:
-        course = Course(Path(self.parent.coursedir.root), self.config)
-        course.layout = self.parent.coursedir
+        course = _course_of(self.parent)
         rows, students = [], set(map(str, self.student))
         for name in [assignment.name for assignment in gradebook.assignments]:
             if not self.assignment or name in map(str, self.assignment):

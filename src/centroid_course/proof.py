@@ -37,7 +37,9 @@ def prove_solution(assignment: Assignment, launcher: Launcher) -> None:
             )
 
 
-def prove_blank(assignment: Assignment, launcher: Launcher) -> None:
+def prove(assignment: Assignment, launcher: Launcher) -> None:
+    """Both halves of the proof. Grading needs only the solution's."""
+    prove_solution(assignment, launcher)
     for mark in _automatic_marks(assignment, launcher, solved=False):
         if mark.score:
             raise CourseError(

@@ -10,15 +10,14 @@ from nbgrader.coursedir import CourseDirectory
 from centroid_course.course import Course
 from centroid_course.errors import CourseError
 from centroid_course.prepare import SILENT, prepare, register
-from centroid_course.proof import prove_blank, prove_solution
+from centroid_course.proof import prove
 from centroid_sandbox.launcher import Launcher
 
 
 def release(course: Course, name: str, launcher: Launcher) -> Path:
     """Returns the zip. Everything is built aside first, so a failure leaves the previous release whole."""
     assignment = prepare(course, name)
-    prove_solution(assignment, launcher)
-    prove_blank(assignment, launcher)
+    prove(assignment, launcher)
     target = course.folder("release", name)
     with course.locked(), tempfile.TemporaryDirectory(dir=course.root, prefix=".release-") as aside:
         register(course, assignment)

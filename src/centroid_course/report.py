@@ -102,7 +102,7 @@ def _tally(graded: list[Standing]) -> tuple[list[Question], list[Misconception]]
 
 def _concern(standing: Standing) -> str:
     """Waiting for a hand mark is the instructor's to-do, not a worry about the student."""
-    reasons = [] if standing.note.startswith("waits") or not standing.note else [standing.note]
+    reasons = [] if standing.waits_for_mark or not standing.note else [standing.note]
     if standing.result:
         marks = [mark for mark in standing.result.marks if mark.score is not None]
         earned, possible = sum(mark.score or 0 for mark in marks), sum(mark.points for mark in marks)

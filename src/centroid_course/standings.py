@@ -21,6 +21,7 @@ class Standing:
     marked: dict[str, Marked] = field(default_factory=dict)
     result: Result | None = None
     is_final: bool = False
+    waits_for_mark: bool = False
     note: str = ""
 
     @property
@@ -65,6 +66,7 @@ def standings(course: Course, store: Store) -> list[Standing]:
         ):
             standing.note = "handed in again since grading; run `centroid grade`"
         elif any(notebook.waiting or notebook.to_review for notebook in marked.values()):
+            standing.waits_for_mark = True
             standing.note = f"waits for a mark in the formgrader ({standing.so_far:g} so far)"
         else:
             standing.is_final = True

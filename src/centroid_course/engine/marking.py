@@ -10,13 +10,13 @@ from centroid_course.engine.rebuild import Placed, Rebuilt
 from centroid_course.engine.result import Mark, Reason
 from centroid_course.engine.transcript import Transcript
 from centroid_course.errors import BrokenTest
+from centroid_course.hidden.asserts import OVERWRITING
 from centroid_course.hidden.exam import Finding
 from centroid_course.hidden.keys import Key
 from centroid_course.hidden.suite import Suite
 from centroid_course.hidden.verdict import Verdict
 from centroid_kit.names import names, reachable
 from centroid_sandbox.launcher import SandboxError
-from centroid_sandbox.replies import Calls, Outcome
 from centroid_sandbox.session import OutOfTime
 
 
@@ -56,7 +56,7 @@ class Marker:
         judge = load_judges(self.blueprint).get(slot)
         try:
             if isinstance(judge, Key):
-                verdict = judge.judge(self.transcript.session, mark.answer_ids[0], self._effect)
+                verdict = judge.judge(self.transcript.session, mark.answer_ids[0])
             else:
                 verdict = self._by_suite(judge) if judge else self._in_sandbox(slot)
         except (SandboxError, OutOfTime):
@@ -84,10 +84,6 @@ class Marker:
             mark.reasons += [Reason(text, "Your cell failed here.") for text in problems[:2]]
         mark.reasons += [self._reason(finding) for finding in findings]
         self._look_for_causes(mark, subjects)
-
-    def _effect(self, program: str) -> Outcome:
-        self.transcript.session.run("<blank>", program)
-        return self.transcript.session.call("_filled_in", Calls(((), {})))[0]
 
     def _by_suite(self, suite: Suite) -> Verdict:
         verdict = suite.judge(self.transcript.session, self.seed)
@@ -132,9 +128,7 @@ class Marker:
         """Earlier exercises that this one uses and that gave wrong results."""
         failed = [mark for mark in self.marks.values() if mark.kind == "code" and mark.score != mark.points]
         wrong = [
-            m
-            for m in failed
-            if not m.attempted or any(r.evidence and "changed its" not in r.evidence for r in m.reasons)
+            m for m in failed if not m.attempted or any(r.evidence and r.mistake != OVERWRITING for r in m.reasons)
         ]
         used = self._reached(subjects) - set(subjects) if wrong else set()
         return [mark.name for mark in wrong if mark.name in used]

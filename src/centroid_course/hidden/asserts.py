@@ -14,6 +14,8 @@ from centroid_kit.checks import CHANGES_ARGUMENT, PRINTS
 from centroid_kit.compare import TOLERANCE, as_array, describe, difference, show, show_call, show_result
 from centroid_sandbox.replies import Outcome
 
+OVERWRITING = "changes its arguments"
+
 
 def agrees(
     function: Any,
@@ -81,9 +83,7 @@ def unchanged(function: Any) -> bool:
     if not isinstance(function, StudentFunction):
         return False
     for finding in function.changes:
-        current.get().findings.append(
-            dataclasses.replace(finding, advice=CHANGES_ARGUMENT, mistake="changes its arguments")
-        )
+        current.get().findings.append(dataclasses.replace(finding, advice=CHANGES_ARGUMENT, mistake=OVERWRITING))
     return not function.changes
 
 

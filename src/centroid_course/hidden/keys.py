@@ -11,6 +11,7 @@ from centroid_course.hidden.subject import Subject
 from centroid_course.hidden.verdict import Verdict
 from centroid_kit import quiz
 from centroid_kit.compare import difference, show
+from centroid_sandbox.replies import Calls
 
 
 class Key:
@@ -61,8 +62,7 @@ class Key:
         elif self._slips(self.right):
             raise BrokenTest("`wrong` has an entry for the right answer")
 
-    def judge(self, subject: Subject, name: str, effect: Any = None) -> Verdict:
-        """`effect(program)` runs code in the sandbox and returns the outcome of its `_filled_in()`."""
+    def judge(self, subject: Subject, name: str) -> Verdict:
         question, outcome = self.question, subject.read(name)
         reveal = f"The answer: {question.say(self.right)}\n\n{self.why}"
         if outcome.error or outcome.accident or quiz.is_blank(outcome.value):
@@ -74,7 +74,8 @@ class Key:
             return Verdict(0, findings=[finding], reveal=reveal)
         share, summary = self._share(given)
         if isinstance(question, quiz.Blank) and not share:
-            done = effect(self._program(given))
+            subject.run("<blank>", self._program(given))
+            [done] = subject.call("_filled_in", Calls(((), {})))
             share = float(not (done.error or done.accident) and difference(done.value, self.effect) is None)
             summary = f"That line raises {done.error.kind}." if done.error else "That line computes something else."
         verdict = Verdict(share, answer=question.say(given), reveal=reveal)

@@ -8,6 +8,8 @@ from centroid_sandbox.replies import Calls, Outcome
 
 
 class Subject(Protocol):
+    def run(self, label: str, text: str) -> object: ...
+
     def read(self, name: str) -> Outcome: ...
 
     def call(self, name: str, calls: Calls) -> list[Outcome]: ...
@@ -20,6 +22,9 @@ class InProcess:
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
+
+    def run(self, label: str, text: str) -> None:
+        exec(compile(text, label, "exec"), self.namespace)
 
     def read(self, name: str) -> Outcome:
         return replies.to_outcome(wire.decode(replies.read(self.namespace, name, self.limit)))

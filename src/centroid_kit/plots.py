@@ -36,7 +36,7 @@ def show(alt: str) -> None:
 def as_png() -> str:
     """Closes the current figure, and returns it in base 64."""
     file = io.BytesIO()
-    plt.savefig(file, format="png", dpi=90, facecolor="white")
+    plt.gcf().savefig(file, format="png", dpi=90, facecolor="white")  # `plt.savefig` would draw it once more.
     plt.close()
     return base64.b64encode(file.getvalue()).decode()
 

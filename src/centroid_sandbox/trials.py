@@ -5,36 +5,77 @@ import copy
 import functools
 import signal
 import sys
+import traceback
 from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
 from centroid_sandbox.objects import Objects
+from centroid_sandbox.repeats import remembering_fits, with_remembering_helpers
 
 LABEL = "<trial>"
 STUCK_SECONDS = 0.25  # of CPU, on a case that takes a right answer a hundredth of that
+GLANCE_SECONDS = 0.01  # the same, where no steps are counted
+HAS_A_TIMER = hasattr(signal, "setitimer")  # Windows has none.
 
 
 class TooLong(BaseException):
     pass
 
 
-def try_edits(
-    objects: Objects, name: str, units: list[str], edits: list[Any], steps: int, calls: bytes
-) -> Iterator[bytes]:
-    """`units` are the definitions. An edit is (unit, start, end, text), and gets one reply for each call."""
-    arguments, compiled = objects.arguments(calls), [compile(unit, LABEL, "exec") for unit in units]
-    for index, start, end, text in edits:
-        namespace = dict(objects.namespace)
+class Timer:
+    """Raises TooLong in an edit that has used its CPU time, and again at its end, in case it caught the first."""
+
+    def install(self) -> None:
+        if HAS_A_TIMER:
+            signal.signal(signal.SIGVTALRM, self._ring)
+
+    @contextlib.contextmanager
+    def of(self, seconds: float) -> Iterator[None]:
+        self._has_rung = False
+        self._set(seconds)
         try:
-            edited = compile(units[index][:start] + text + units[index][end:], LABEL, "exec")
-            for position, code in enumerate(compiled):
-                exec(edited if position == index else code, namespace)
-        except Exception:
-            namespace[name] = None
-        for args, kwargs in arguments:
-            function = _stopped_if_stuck()(bounded(namespace[name], steps))
-            yield objects.call_once(function, copy.deepcopy(args), kwargs)
+            yield
+        finally:
+            self._set(0)
+            if self._has_rung:
+                raise TooLong
+
+    def _set(self, seconds: float) -> None:
+        if HAS_A_TIMER:
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+
+    def _ring(self, _: int, frame: FrameType | None) -> None:
+        files = [outer.f_code.co_filename for outer, _ in traceback.walk_stack(frame)]
+        is_importing = any("importlib" in file for file in files)  # Half a module would spoil the edits that follow.
+        if LABEL in files and not is_importing:
+            self._has_rung = True
+            raise TooLong
+
+
+TIMER = Timer()
+
+
+def try_edits(objects: Objects, name: str, units: list[str], edits: list[Any], steps: int, calls: bytes) -> list[bytes]:
+    """`units` are the definitions. An edit is (unit, start, end, text), and gets one reply for each call.
+
+    With 0 steps none are counted, and each call gets only a moment.
+    """
+    arguments, compiled = objects.arguments(calls), [compile(unit, LABEL, "exec") for unit in units]
+    notebook, replies = with_remembering_helpers(objects.namespace), []
+    TIMER.install()
+    with remembering_fits():
+        for index, start, end, text in edits:
+            namespace = dict(notebook)
+            try:
+                edited = compile(units[index][:start] + text + units[index][end:], LABEL, "exec")
+                for position, code in enumerate(compiled):
+                    exec(edited if position == index else code, namespace)
+            except Exception:
+                namespace[name] = None
+            function = functools.partial(_within_limits, namespace[name], steps)
+            replies += [objects.call_once(function, copy.deepcopy(args), kwargs) for args, kwargs in arguments]
+    return replies
 
 
 def adopt(namespace: dict[str, Any], units: list[str], steps: int) -> None:
@@ -56,38 +97,34 @@ def bounded(function: Any, steps: int) -> Any:
 
     @functools.wraps(function)
     def run(*args: Any, **kwargs: Any) -> Any:
-        if sys.gettrace():  # called by another, whose count goes on
-            return function(*args, **kwargs)
-        left = steps
-
-        def count(frame: FrameType, event: str, argument: Any) -> Any:
-            nonlocal left
-            if (left := left - 1) < 0:
-                raise TooLong
-            return count
-
-        sys.settrace(lambda frame, event, argument: count if frame.f_code.co_filename == LABEL else None)
-        try:
-            return function(*args, **kwargs)
-        finally:
-            sys.settrace(None)
+        return _counting(function, steps, args, kwargs)
 
     return run
 
 
-@contextlib.contextmanager
-def _stopped_if_stuck() -> Iterator[None]:
-    """For what takes for ever with no step of the edit's own. Otherwise the watchdog would end the whole search."""
+def _within_limits(function: Any, steps: int, /, *args: Any, **kwargs: Any) -> Any:
+    """The timer is for what takes for ever with no step of the edit's own. The watchdog would end the whole search."""
+    if steps:
+        with TIMER.of(STUCK_SECONDS):
+            return _counting(function, steps, args, kwargs)
+    if not HAS_A_TIMER:
+        raise TooLong  # Nothing could stop it.
+    with TIMER.of(GLANCE_SECONDS):
+        return function(*args, **kwargs)
 
-    def stop(*_: object) -> None:
-        raise TooLong
 
-    if not hasattr(signal, "setitimer"):  # Windows
-        yield
-        return
-    signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, STUCK_SECONDS)
+def _counting(function: Any, steps: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    if sys.gettrace():  # called by another, whose count goes on
+        return function(*args, **kwargs)
+
+    def count(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal steps
+        if (steps := steps - 1) < 0:
+            raise TooLong
+        return count
+
+    sys.settrace(lambda frame, event, argument: count if frame.f_code.co_filename == LABEL else None)
     try:
-        yield
+        return function(*args, **kwargs)
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        sys.settrace(None)

@@ -15,13 +15,15 @@ from centroid_course.hidden.suite import Suite
 from centroid_sandbox.calls import Calls
 from centroid_sandbox.replies import Reply
 from centroid_sandbox.session import Session
+from centroid_sandbox.trials import TooLong
 
-MAX_TRIES, BATCH = 2500, 60  # on one small case each
+MAX_TRIES, BATCH = 1500, 60  # on one small case each
 MAX_FULL_TRIES = 6  # with all of the tests
 MAX_BLIND_TRIES = 60  # the same, where the tests have no family of cases to sift by
 FAILING_PROBES, PASSING_PROBES = 6, 4
 STEPS, STEPS_FOR_EACH_NUMBER = 2000, 100  # lines that an edit may run on a case
 BLIND_STEPS = 1_000_000
+LARGE = 200  # the cost of a case that is slow to try
 AS_LIKELY = 0.35  # Costs that differ by less do not tell two edits apart.
 UNLIKELY = 4
 
@@ -43,7 +45,7 @@ class Search:
 
     def best(self) -> list[Edit]:
         """One edit for each line that is as likely as any to be the one. None if more than two are."""
-        self._probes = _probes(self.exam.trials_of(self.suite.names[0]))
+        self._probes = sorted(_probes(self.exam.trials_of(self.suite.names[0])), key=_is_large)
         self._full_tries = MAX_FULL_TRIES if self._probes else MAX_BLIND_TRIES
         self._found: dict[tuple[int, int], tuple[float, Edit]] = {}  # by line
         self._is_adopted = False
@@ -67,6 +69,7 @@ class Search:
         pending = itertools.takewhile(lambda edit: edit.cost < self._bar, edits)
         while batch := list(itertools.islice(pending, BATCH)):
             batch = [edit for edit in batch if (edit.unit, edit.line) not in self._found]
+            batch = self._glance_at(batch)
             for probe in self._probes:
                 batch = self._sift(batch, probe)
             for cost, edit in sorted(((self._with_its_effect(edit), edit) for edit in batch), key=lambda pair: pair[0]):
@@ -82,16 +85,35 @@ class Search:
             return UNLIKELY
         return edit.cost + (1.2 * change if change > 0 else -0.3 * (change < 0))
 
+    def _glance_at(self, edits: list[Edit]) -> list[Edit]:
+        """Drop the plainly wrong ones without counting steps, which is slow. One that the clock stops is kept."""
+        if not self._probes or _is_large(probe := self._probes[0]):
+            return edits
+        ending = [edit for edit in edits if "while " not in self.units[edit.unit].text + edit.text]
+        ended = [(edit, reply) for edit, reply in self._tried(ending, probe, steps=0) if not _was_stopped(reply)]
+        wrong_ones = {edit for edit, reply in ended if not self._is_right(reply, probe)}
+        return [edit for edit in edits if edit not in wrong_ones]
+
     def _sift(self, edits: list[Edit], probe: Trial) -> list[Edit]:
+        outcomes = self._tried(edits, probe, STEPS + STEPS_FOR_EACH_NUMBER * cases.cost(probe.args))
+        return [edit for edit, reply in outcomes if self._is_right(reply, probe)]
+
+    def _tried(self, edits: list[Edit], probe: Trial, steps: int) -> list[tuple[Edit, Reply]]:
         if not edits:
             return []
         texts, splices = [unit.text for unit in self.units], [(e.unit, e.start, e.end, e.text) for e in edits]
-        steps = STEPS + STEPS_FOR_EACH_NUMBER * cases.cost(probe.args)
         replies = self.session.try_edits(self.suite.names[0], texts, splices, steps, Calls((probe.args, {})))
         if replies[-1].accident:
             raise GiveUp
-        minds_changes = any(reason.kind == "changed" for reason in self.exam.reasons)
-        return [edit for edit, reply in zip(edits, replies, strict=True) if _is_right(reply, probe, minds_changes)]
+        return list(zip(edits, replies, strict=True))
+
+    def _is_right(self, reply: Reply, probe: Trial) -> bool:
+        if reply.error or (reply.changed and any(reason.kind == "changed" for reason in self.exam.reasons)):
+            return False
+        try:
+            return not wrong(reply.value, probe)
+        except Exception:  # An `accept` that no wrong answer of this kind was foreseen for.
+            return False
 
     def _passes_every_test(self, edit: Edit) -> bool:
         if not self._full_tries:
@@ -124,11 +146,12 @@ def _probes(trials: list[Trial]) -> list[Trial]:
     return failing[:FAILING_PROBES] + passing[:PASSING_PROBES] if failing else []
 
 
-def _is_right(reply: Reply, trial: Trial, minds_changes: bool) -> bool:
-    try:
-        return not (reply.error or (minds_changes and reply.changed) or wrong(reply.value, trial))
-    except Exception:  # An `accept` that no wrong answer of this kind was foreseen for.
-        return False
+def _is_large(probe: Trial) -> bool:
+    return cases.cost(probe.args) > LARGE
+
+
+def _was_stopped(reply: Reply) -> bool:
+    return reply.error is not None and reply.error.kind == TooLong.__name__
 
 
 def parts_of(solution: str) -> list[str]:

@@ -83,13 +83,45 @@ class Unit:
         return _unused(self.edited(edit) if edit else self.text)
 
 
-@dataclass
 class Scope:
     """One function of a unit, and the names that an edit can use in it."""
 
-    unit: Unit
-    arguments: list[str]
-    variables: list[str]  # the function's own, arguments first
+    def __init__(self, unit: Unit, function: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        self.unit, self._function = unit, function
+        self.arguments = [argument.arg for argument in function.args.args if argument.arg != "self"]
+        names = (node for node in ast.walk(function) if isinstance(node, ast.Name) and node.id != "_")
+        stores = [name for name in names if isinstance(name.ctx, ast.Store)]
+        self.variables = list(dict.fromkeys([*self.arguments, *(name.id for name in stores)]))
+        self._reaches = [(name.id, self._reach_of(name)) for name in stores]
+
+    def known_at(self, node: ast.expr) -> list[str]:
+        """The variables that can have a value here. To read another would only raise an error."""
+        place = self.unit.span(node)[0]
+        known = {name for name, reach in self._reaches if place in reach}
+        around = self._around(node)
+        if any(isinstance(outer, (*FUNCTIONS, ast.Lambda)) for outer in around):  # It is called later.
+            return self.variables
+        if any(isinstance(outer, ast.If | ast.IfExp | ast.BoolOp | ast.Try) for outer in around):
+            for loop in (outer for outer in around if isinstance(outer, ast.For | ast.While)):
+                known |= {name for name, reach in self._reaches if self.unit.span(loop)[1] in reach}  # a round ago
+        return [name for name in self.variables if name in known or name in self.arguments]
+
+    def _reach_of(self, name: ast.Name) -> range:
+        """The part of the text in which the value that is stored here exists."""
+        start = self.unit.span(name)[1]
+        for outer in self._around(name):
+            if isinstance(outer, ast.comprehension) and isinstance(whole := self.unit.parents[outer], ast.expr):
+                return range(*self.unit.span(whole))
+            if isinstance(outer, ast.Assign):
+                start = self.unit.span(outer)[1]
+            if isinstance(outer, ast.stmt | ast.NamedExpr):
+                break
+        return range(start, len(self.unit.text) + 1)
+
+    def _around(self, node: ast.AST) -> list[ast.AST]:
+        """What holds the node, from the inside out, short of the function itself."""
+        parent = self.unit.parents[node]
+        return [] if parent is self._function else [parent, *self._around(parent)]
 
 
 @functools.lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ RARE = 2
 
 def in_order_of_cost(units: list[Unit], models: list[str]) -> Iterator[Edit]:
     """`models` are the expressions of the model solution. Most searches end before the rare edits are made."""
-    scopes = [(function, _scope(unit, function)) for unit in units for function in unit.functions]
+    scopes = [(function, Scope(unit, function)) for unit in units for function in unit.functions]
     edits = [edit for function, scope in scopes for edit in _of_what_is_there(scope, function)]
     yield from _distinct(edit for edit in edits if edit.cost < RARE)
     edits += [edit for function, scope in scopes for edit in _of_what_is_missing(scope, function, models)]
@@ -26,12 +26,6 @@ def _distinct(edits: Iterable[Edit]) -> Iterable[Edit]:
     for edit in sorted(edits, key=lambda edit: (edit.cost, edit.unit, edit.start)):
         found.setdefault((edit.unit, edit.start, edit.end, edit.text), edit)
     return found.values()
-
-
-def _scope(unit: Unit, function: ast.FunctionDef | ast.AsyncFunctionDef) -> Scope:
-    arguments = [argument.arg for argument in function.args.args if argument.arg != "self"]
-    stored = [node.id for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    return Scope(unit, arguments, [name for name in dict.fromkeys([*arguments, *stored]) if name != "_"])
 
 
 def _of_what_is_there(scope: Scope, function: ast.AST) -> Iterator[Edit]:

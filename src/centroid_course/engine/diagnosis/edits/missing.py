@@ -39,6 +39,7 @@ def changes(scope: Scope, node: ast.expr, models: list[str]) -> Iterator[Change]
     if not is_a_part or not is_read(scope, node) or unit.of(node) in LIBRARIES:
         return
     text, is_a_value = unit.operand(node), isinstance(parent, ast.Assign | ast.AugAssign | ast.Return)
+    known = scope.known_at(node)
     is_a_count = isinstance(parent, ast.Call) and unit.of(parent.func) in ("range", "len")
     is_appended = isinstance(parent, ast.Call) and unit.of(parent.func).endswith(".append") and node in parent.args
     if isinstance(parent, ast.For | ast.comprehension) and parent.iter is node:
@@ -47,19 +48,17 @@ def changes(scope: Scope, node: ast.expr, models: list[str]) -> Iterator[Change]
         is_bare = isinstance(node, ast.Name) and not is_a_value
         yield from ((other.format(text), kind, cost + 0.3 * is_bare) for other, kind, cost in WRAPPERS)
     if is_a_value or is_appended or isinstance(node, ast.Name):
-        yield from ((f"{name}[{unit.of(node)}]", ITEM, 2.5) for name in scope.variables)
+        yield from ((f"{name}[{unit.of(node)}]", ITEM, 2.5) for name in known)
     if isinstance(node, ast.Name) and isinstance(parent, ast.BinOp | ast.Compare | ast.Attribute | ast.Call):
-        yield from (
-            (f"{text}[{name}]", "whether you want the whole of this, or a part", 2.7) for name in scope.variables
-        )
+        yield from ((f"{text}[{name}]", "whether you want the whole of this, or a part", 2.7) for name in known)
     if is_a_value or is_appended:
-        yield from _last_step(scope, text)
+        yield from _last_step(scope, text, known)
     yield from _from_the_model(unit.of(node), node, models)
 
 
-def _last_step(scope: Scope, text: str) -> Iterator[Change]:
+def _last_step(scope: Scope, text: str, known: list[str]) -> Iterator[Change]:
     yield from ((f"{text}[:{name}]", "how many items you keep", 2.6) for name in scope.arguments)
-    for name in scope.variables:
+    for name in known:
         yield from ((f"{text} {step}", STEP, 3) for step in (f"/ len({name})", *(f"{sign} {name}" for sign in "/*+-")))
     yield from ((other, STEP, 3) for other in (f"{text} / np.sum({text})", f"1 / {text}", f"1 - {text}"))
 

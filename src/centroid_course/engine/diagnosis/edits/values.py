@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator
 
 from centroid_course.engine.diagnosis.source import Change, Scope
@@ -11,6 +12,8 @@ ITEM = "whether you want a position or the item at it"
 LENGTH = "which length you need"
 START = "the starting value"
 VARIABLE = "which variable you use"
+ADDS_TO = re.compile(r"(?s)(?P<list>\w*).*\.(append|insert|extend)")
+ALIAS = re.compile(r"(?m)^ *(\w+) = (\w+)$")
 LIBRARIES = ("np", "math", "self", "np.linalg")
 
 
@@ -20,8 +23,8 @@ def changes(scope: Scope, node: ast.expr) -> Iterator[Change]:
         case ast.Name(name) if name not in LIBRARIES and not is_called(scope, node):
             cost = 1.3 if isinstance(node.ctx, ast.Load) else 1.9
             yield from ((other, VARIABLE, cost) for other in _in_place_of(scope, node))
-        case ast.Constant(value):
-            yield from _constant(scope, value)
+        case ast.Constant():
+            yield from _constant(scope, node)
         case ast.Attribute():
             yield from _attribute(scope, node)
         case ast.Subscript():
@@ -49,17 +52,24 @@ def is_read(scope: Scope, node: ast.expr) -> bool:
 
 def _in_place_of(scope: Scope, node: ast.Name) -> list[str]:
     """A list must not end up inside itself: NumPy would take for ever over it, where no step is counted."""
-    holder = scope.unit.parents[node]
-    while isinstance(holder, ast.Tuple | ast.List):
+    names = scope.known_at(node) if isinstance(node.ctx, ast.Load) else scope.variables
+    holder, text = scope.unit.parents[node], scope.unit.text
+    while isinstance(holder, ast.Tuple | ast.List) or _is_a_repeated_list(holder):
         holder = scope.unit.parents[holder]
-    is_added = isinstance(holder, ast.Call) and scope.unit.of(holder.func).endswith((".append", ".insert"))
-    if is_added or isinstance(holder, ast.Assign | ast.AugAssign):
-        return [name for name in scope.variables if f"{name}.append(" not in scope.unit.text]
-    return scope.variables
+    if isinstance(holder, ast.Call) and (adds := ADDS_TO.fullmatch(scope.unit.of(holder.func))):
+        aliases = [name for name, other in ALIAS.findall(text) if f"{other}.append(" in text]
+        return [name for name in names if name not in (adds["list"], *aliases) and f"{name}.append(" not in text]
+    if isinstance(holder, ast.Assign | ast.AugAssign):
+        return [name for name in names if f"{name}.append(" not in text]
+    return names
 
 
-def _constant(scope: Scope, value: object) -> Iterator[Change]:
-    match value:
+def _is_a_repeated_list(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.left, ast.List)
+
+
+def _constant(scope: Scope, node: ast.Constant) -> Iterator[Change]:
+    match value := node.value:
         case bool():
             yield str(not value), "True and False", 1
         case int() | float():
@@ -67,7 +77,7 @@ def _constant(scope: Scope, value: object) -> Iterator[Change]:
             yield from ((text, START, 1.3) for text in ("float('inf')", "-float('inf')"))
             if value not in (0, 1, -1):  # such as the size of the lesson's own example
                 lengths = [text.format(name) for name in scope.arguments for text in ("len({})", "np.shape({})[-1]")]
-                for text in (*scope.variables, *lengths):
+                for text in (*scope.known_at(node), *lengths):
                     yield text, "a number that should depend on the input", 1.7
         case "inf" | "-inf":
             yield '"inf"' if value == "-inf" else '"-inf"', START, 1
@@ -103,7 +113,7 @@ def _subscript(scope: Scope, node: ast.Subscript) -> Iterator[Change]:
     else:
         yield f"{table}[:, {of(index)}]", AXES, 1.6
     if isinstance(index, ast.Constant):
-        yield from ((f"{table}[{name}]", "an index", 1.7) for name in scope.variables)
+        yield from ((f"{table}[{name}]", "an index", 1.7) for name in scope.known_at(node))
 
 
 def _slice(scope: Scope, node: ast.Slice) -> Iterator[Change]:
@@ -137,6 +147,6 @@ def _several_names(scope: Scope, node: ast.expr) -> Iterator[Change]:
     names = list(dict.fromkeys(part.id for part in used))
     renamings = [{one: other, other: one} for one, other in itertools.combinations(names, 2)]
     repeated = [name for name in names if sum(part.id == name for part in used) > 1]
-    renamings += [{name: other} for name in repeated for other in scope.variables]
+    renamings += [{name: other} for name in repeated for other in scope.known_at(node)]
     for new in renamings:
         yield scope.unit.within(node, {part: new[part.id] for part in used if part.id in new}), VARIABLE, 1.6

@@ -68,6 +68,20 @@ def test_edits_that_loop_for_ever_change_no_word_and_no_score(means, quick_launc
     assert notebook.marks(quick_launcher) == marks
 
 
+def test_a_slow_edit_is_not_lost_to_the_clock_though_it_catches_everything(means, launcher):
+    slow = "try:\n        slow()\n    except BaseException:\n        return None"
+    answer = f"def means(X):\n    {slow}\n    return X.mean(axis=1)"
+    notebook = Notebook(means).set("means", answer)
+    notebook.add("import functools\nslow = functools.partial(sum, range(1_000_000))")
+    assert notebook.marks(launcher)["means"].lines == ["return X.mean(axis=1)"]
+
+
+def test_a_mark_from_a_second_run_is_diagnosed(means, quick_launcher):
+    notebook = Notebook(means).set("means", "def means(X):\n    return np.mean(X, axis=1)").set("setup", "")
+    marks = notebook.marks(quick_launcher)
+    assert (marks["means"].lines, marks["last"].score) == (["return np.mean(X, axis=1)"], 1)
+
+
 def test_a_line_that_is_written_wrongly_is_marked_though_no_edit_mends_it(means, quick_launcher):
     answer = LONG_HAND.replace("result.append(total / rows)", "result.add(total / rows)")
     assert Notebook(means).set("means", answer).marks(quick_launcher)["means"].lines == ["result.add(total / rows)"]

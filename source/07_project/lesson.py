@@ -26,8 +26,9 @@ ONLY_THE_MEMORY = (
     "On board, `predict` has only the attributes that end in an underscore, and your imports, functions and constants."
 )
 
-_table = np.loadtxt(Path(__file__).parent / "landsat.csv", delimiter=",", skiprows=1, dtype="U19")
-_X, _y, _places = _table[:, :36].astype(float), _table[:, 36].copy(), _table[:, 37:].astype(int)
+_COLUMNS = np.dtype([("pixels", int, 36), ("land", "U19"), ("place", int, 2)])
+_table = np.loadtxt(Path(__file__).parent / "landsat.csv", delimiter=",", skiprows=1, dtype=_COLUMNS)
+_X, _y, _places = _table["pixels"].astype(float), _table["land"].copy(), _table["place"].copy()
 del _table
 
 

@@ -8,6 +8,7 @@ from notebooks import Notebook, lost, said
 
 from centroid_course.authoring.prepare import prepare
 from centroid_course.engine.folder import inside
+from centroid_course.engine.pictures import draw
 
 pytestmark = pytest.mark.slow
 
@@ -40,6 +41,12 @@ def test_the_model_solution_earns_everything(project, launcher):
     assert lost(marks) == {}
     assert marks["OnBoard"].score == 18
     assert marks["defence"].values["numbers_stored"] == "546"
+    assert "not given" not in marks["defence"].values.values()
+
+
+def test_the_marker_gets_the_map_and_the_confusion_matrix(project, launcher):
+    [drawing] = draw(project, project.notebooks[0], project.solved, launcher).values()
+    assert [picture[1:4] for picture in drawing.images] == [b"PNG", b"PNG"]
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,10 @@ class Blueprint:
     def graded(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.points is not None]
 
+    @functools.cached_property
+    def by_hand(self) -> list[Slot]:
+        return [slot for slot in self.graded if slot.role != "test"]
+
     def asked_names(self, graded: Slot) -> frozenset[str]:
         answers = self.answers_for(graded)
         stubs = (s.binds for answer in answers for s in parse(answer.text).statements if s.is_stub)
@@ -175,6 +179,10 @@ class Blueprint:
         above = [slot for slot in self.slots[: self.slots.index(written)] if slot.is_illustration]
         tagged = [slot for slot in above if slot.has_tag("for-marking")]
         return tagged or [slot for slot in above if "needs(" in slot.text][-1:]
+
+    @functools.cached_property
+    def pictures_for_markers(self) -> set[Slot]:
+        return {picture for written in self.by_hand for picture in self.pictures_for(written)}
 
     def prompt_for(self, answer: Slot) -> str:
         """The text above an answer cell, from its last heading on."""

@@ -24,8 +24,6 @@ def inert(markdown: str) -> str:
 def write_notebook(marker: Marker) -> str:
     blueprint = marker.blueprint
     room = {"image": IMAGE_ROOM, "text": TEXT_ROOM}
-    written = [slot for slot in blueprint.graded if slot.role != "test"]
-    pictures = [picture for slot in written for picture in blueprint.pictures_for(slot)]
     cells = []
     for number, placed in enumerate(marker.plan.cells):
         copy = {"cell_type": placed.kind, "metadata": {}, "source": placed.text}
@@ -38,14 +36,8 @@ def write_notebook(marker: Marker) -> str:
                 cell["attachments"] = placed.origin.pictures
         if placed.kind == "code":
             cell |= {"execution_count": None, "outputs": _outputs(placed, marker, room)}
-        if placed.slot and placed.slot in pictures:
-            cell["metadata"] = {
-                **placed.slot.released["metadata"],
-                "centroid": {"picture": pictures.index(placed.slot)},
-            }
-        elif placed.slot and placed.slot in written:
-            numbers = [pictures.index(picture) for picture in blueprint.pictures_for(placed.slot)]
-            judged_by = {"values": marker.marks[placed.slot].values, "pictures": numbers}
+        if placed.slot and placed.slot in blueprint.by_hand:
+            judged_by = {"values": marker.marks[placed.slot].values}
             cell["metadata"] = {**placed.slot.released["metadata"], "centroid": judged_by}
         cells.append(cell)
     # A cell on each line. With `indent`, json would fall back on its slow encoder.

@@ -71,14 +71,19 @@ def baselines(assignment: Assignment, launcher: Launcher) -> Baselines:
 
 def _mark_all(assignment: Assignment, files: dict[str, bytes], launcher: Launcher, known: Baselines) -> list[Marker]:
     everything = find_notebooks(assignment, files)
-    workspace, markers = support_files(assignment, files), []
-    if len(everything) > 1:  # One may `%run` another.
-        workspace |= {f"{found.match.blueprint.name}.ipynb": found.data for found in everything}
+    workspace, markers = starting_files(assignment, files, everything), []
     for found in everything:
         runner = Runner(assignment, found, workspace, launcher, known, keeps_files=found is not everything[-1])
         markers.append(runner.best())
         workspace = markers[-1].files_left or workspace
     return markers
+
+
+def starting_files(assignment: Assignment, files: dict[str, bytes], everything: list[Found]) -> dict[str, bytes]:
+    workspace = support_files(assignment, files)
+    if len(everything) > 1:  # One may `%run` another.
+        workspace |= {f"{found.match.blueprint.name}.ipynb": found.data for found in everything}
+    return workspace
 
 
 def support_files(assignment: Assignment, files: dict[str, bytes]) -> dict[str, bytes]:
@@ -108,20 +113,29 @@ class Runner:
         written, repaired = as_written(self.found.match), restored(self.found.match)
         marker = self.run(written)
         if marker.has_lost_marks and marker.transcript.went_on_after_an_error:
-            marker = _better(marker, self.run(dataclasses.replace(written, stops_at_errors=True)))
+            marker = self._again(marker, dataclasses.replace(written, stops_at_errors=True))
         if marker.has_lost_marks and repaired.steps != written.steps:
-            marker = _better(marker, self.run(repaired))
+            marker = self._again(marker, repaired)
         if marker.changing:  # A function that overwrites its argument pays for it in its own exercise alone.
-            marker = _better(marker, self.run(marker.plan, shielded=marker.changing))
+            marker = self._again(marker, marker.plan, shielded=marker.changing)
         return marker
 
-    def run(self, plan: Plan, shielded: Collection[str] = (), everything: bool = False) -> Marker:
-        """`everything` also runs illustrations and visible checks, as a student's Run All does."""
+    def _again(self, earlier: Marker, plan: Plan, shielded: Collection[str] = ()) -> Marker:
+        return _better(earlier, self.run(plan, shielded, earlier=earlier))
+
+    def run(
+        self, plan: Plan, shielded: Collection[str] = (), everything: bool = False, earlier: Marker | None = None
+    ) -> Marker:
+        """`everything` also runs illustrations and visible checks, as a student's Run All does.
+
+        A mark that does not improve on the `earlier` run's will be dropped, so it is not diagnosed.
+        """
         assignment, blueprint = self.assignment, self.found.match.blueprint
-        needless = set() if everything else skipped(plan.cells, self._pictures_for_markers())
+        needless = set() if everything else skipped(plan.cells, blueprint)
         self.launcher.preload(assignment.imports)
         judges = load_judges(assignment, blueprint)  # while the sandbox's server is importing
         known = {cell: baseline for (name, cell), baseline in self.baselines.items() if name == blueprint.name}
+        settled = _settled(earlier) if earlier else {}
         try:
             with inside(assignment), Session(self.launcher, self.files, assignment.starts_programs) as session:
                 transcript = Transcript(session, shielded, plan.stops_at_errors)
@@ -130,31 +144,35 @@ class Runner:
                     is_plain_test = cell.slot and cell.slot.is_plain_test
                     if cell.kind == "code" and cell.runs and not is_plain_test and cell not in needless:
                         transcript.run(cell)
-                    if cell.slot and cell.slot.points is not None:
+                    if cell.slot and cell.slot in settled:
+                        marker.marks[cell.slot] = settled[cell.slot]
+                    elif cell.slot and cell.slot.points is not None:
                         marker.mark(cell.slot)
                 marker.finish()
                 marker.files_left = session.files_left() if self.keeps_files else {}
                 if self.diagnoses:
-                    diagnose(marker)
+                    diagnose(marker, _improved(marker, earlier) if earlier else marker.marks)
         except OutOfTime as problem:
             raise Ungradable(str(problem)) from None
         return marker
 
-    def _pictures_for_markers(self) -> set[Slot]:
-        match = self.found.match
-        written = (slot for slot in match.blueprint.graded if slot.role == "answer" and slot in match.answers)
-        return {picture for slot in written for picture in match.blueprint.pictures_for(slot)}
-
 
 def _better(first: Marker, second: Marker) -> Marker:
     """The run that did more, with each exercise's better mark."""
-    marks = {
-        slot: second.marks[slot] if _improves(second.marks[slot], mark) else mark for slot, mark in first.marks.items()
-    }
+    marks = first.marks | _improved(second, first)
     has_helped = any(marks[slot].share > mark.share for slot, mark in first.marks.items())
     marker = second if has_helped else first
     marker.marks, marker.changing = marks, first.changing | second.changing
     return marker
+
+
+def _settled(marker: Marker) -> dict[Slot, Mark]:
+    """Hidden tests that another run need not repeat, as it could not raise their marks."""
+    return {slot: mark for slot, mark in marker.marks.items() if slot.is_trusted and mark.share == 1}
+
+
+def _improved(new: Marker, old: Marker) -> dict[Slot, Mark]:
+    return {slot: mark for slot, mark in new.marks.items() if _improves(mark, old.marks[slot])}
 
 
 def _improves(new: Mark, old: Mark) -> bool:

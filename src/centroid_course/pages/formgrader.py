@@ -4,6 +4,7 @@ The scheme is added as the page is drawn, so no file of a student's ever holds i
 """
 
 import html
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,9 @@ from nbconvert.preprocessors import Preprocessor
 from centroid_course.authoring.prepare import prepare
 from centroid_course.course import Course
 from centroid_course.engine.assignment import Blueprint, Slot
+from centroid_course.engine.pictures import Drawing
 from centroid_course.errors import CourseError
+from centroid_course.pages.drawings import Drawings
 from centroid_course.pages.render import markdown, without_heading
 
 STYLE = (
@@ -21,24 +24,30 @@ STYLE = (
     ".marking table { table-layout: auto; margin-bottom: .5em }"
     ".marking tr { border-bottom: 1px solid #ddd }"
     ".marking td, .marking th { text-align: left !important; vertical-align: top; padding: .25em .75em .25em 0 }"
+    ".marking pre { white-space: pre-wrap; word-break: normal }"
     ".marking img { width: 100%; border: 0 }"
 )
+DRAWINGS = Drawings()
 
 
 class ShowScheme(Preprocessor):
     def preprocess(self, nb: nbformat.NotebookNode, resources: Any) -> tuple[nbformat.NotebookNode, Any]:
         if "submission_id" not in resources:  # some other use of the HTML exporter
             return nb, resources
+        folder = Path(resources["metadata"]["path"])
         try:
-            assignment = prepare(Course.open(Path(resources["metadata"]["path"])), resources["assignment_id"])
+            course = Course.open(folder)
+            assignment = prepare(course, resources["assignment_id"])
         except (CourseError, OSError) as problem:
             nb.cells.insert(0, _cell(nb, f"<p>The marking scheme cannot be shown: {html.escape(str(problem))}</p>"))
             return nb, resources
         cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in nb.cells}
         first = []
         for book in (book for book in assignment.notebooks if book.name == resources["notebook_id"]):
-            for slot in (slot for slot in book.graded if slot.role != "test" and slot.grade_id in cells):
-                panel, cell = _cell(nb, _panel(book, slot, nb, cells[slot.grade_id])), cells[slot.grade_id]
+            drawn = DRAWINGS.of(course, assignment, book, folder)
+            for slot in (slot for slot in book.by_hand if slot.grade_id in cells):
+                cell = cells[slot.grade_id]
+                panel = _cell(nb, _panel(book, slot, cell, drawn))
                 if slot.role == "task" or slot.kind == "code":  # The work around it is part of the answer.
                     nb.cells.insert(nb.cells.index(cell), panel)
                 else:
@@ -49,15 +58,12 @@ class ShowScheme(Preprocessor):
         return nb, resources
 
 
-def _panel(book: Blueprint, slot: Slot, nb: nbformat.NotebookNode, cell: nbformat.NotebookNode) -> str:
-    judged_by = cell.metadata.get("centroid", {})
+def _panel(book: Blueprint, slot: Slot, cell: nbformat.NotebookNode, drawn: dict[Slot, Drawing]) -> str:
     values = "".join(
         f"<tr><td><code>{html.escape(name)}</code></td><td>{html.escape(value)}</td></tr>"
-        for name, value in judged_by.get("values", {}).items()
+        for name, value in cell.metadata.get("centroid", {}).get("values", {}).items()
     )
-    outputs = (output for index in judged_by.get("pictures", []) for output in _outputs(nb, index))
-    images = (output["data"]["image/png"] for output in outputs if "image/png" in output.get("data", {}))
-    pictures = "".join(f'<img src="data:image/png;base64,{html.escape(png)}" alt="Their plot">' for png in images)
+    pictures = "".join(_as_html(drawn[picture]) for picture in book.pictures_for(slot))
     question = markdown(without_heading(book.prompt_for(slot))) if slot.role == "answer" else ""
     return (
         f'<div class="marking"><h2>{html.escape(book.title_of(slot) or slot.grade_id)}</h2>'
@@ -67,13 +73,10 @@ def _panel(book: Blueprint, slot: Slot, nb: nbformat.NotebookNode, cell: nbforma
     )
 
 
-def _outputs(nb: nbformat.NotebookNode, number: int) -> list[Any]:
-    return [
-        output
-        for cell in nb.cells
-        if cell.metadata.get("centroid", {}).get("picture") == number
-        for output in cell.outputs
-    ]
+def _as_html(drawing: Drawing) -> str:
+    images = (f'<img src="data:image/png;base64,{b64encode(png).decode()}" alt="Their plot">' for png in drawing.images)
+    shown = "".join(images) or "<p><b>Their plot is not drawn.</b></p>"
+    return shown + (f"<pre>{html.escape(drawing.said[-600:])}</pre>" if drawing.said else "")
 
 
 def _cell(nb: nbformat.NotebookNode, block: str) -> nbformat.NotebookNode:

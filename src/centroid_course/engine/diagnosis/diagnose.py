@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from centroid_course.engine.assignment import Slot
 from centroid_course.engine.diagnosis.edits import RARE
@@ -18,15 +18,17 @@ from centroid_course.hidden.suite import Suite
 from centroid_kit.names import reachable
 
 LONGEST = 6000  # characters of code
-TRIES_WITH_A_LIBRARY = 600  # A call of scikit-learn takes as long as fifty tries without one.
+TRIES_WITH_A_LIBRARY = 500  # A call of scikit-learn takes as long as fifty tries without one.
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 # Errors that come from how a line is written. Others, such as an IndexError, are as often the result of an earlier one.
 MISUSE = re.compile(r"(TypeError|AttributeError|NameError|KeyError)\b(?!.*None)|ValueError: .*(unpack|truth value)")
 
 
-def diagnose(marker: Marker) -> None:
+def diagnose(marker: Marker, slots: Container[Slot]) -> None:
     """Call this when every mark is given: it runs edited versions of the notebook's functions."""
     for slot, exam in marker.failed_exams.items():
+        if slot not in slots:
+            continue
         mark, suite = marker.marks[slot], marker.judges[slot]
         has_evidence = any(reason.kind not in ("blank", "secret") for reason in exam.reasons)
         if isinstance(suite, Suite) and suite.names and mark.attempted and has_evidence and not mark.doubt:

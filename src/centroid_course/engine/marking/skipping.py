@@ -1,10 +1,10 @@
-"""Which cells need not run: pictures and visible checks, unless the student's code relies on them."""
+"""Which cells need not run: pictures and visible checks, unless other code or a hand mark relies on them."""
 
 import ast
 import re
 from collections.abc import Collection
 
-from centroid_course.engine.assignment import Slot
+from centroid_course.engine.assignment import Blueprint, Slot
 from centroid_course.engine.code import parse
 from centroid_course.engine.repair.plan import Placed
 
@@ -12,7 +12,7 @@ from centroid_course.engine.repair.plan import Placed
 HISTORY = re.compile(r"In|Out|_i+|_[io]h|_i?\d+|_{1,3}|globals|locals|vars|eval|exec")
 
 
-def skipped(cells: list[Placed], wanted_pictures: Collection[Slot]) -> set[Placed]:
+def skipped(cells: list[Placed], blueprint: Blueprint, wanted_pictures: Collection[Slot] = ()) -> set[Placed]:
     theirs = [cell.code for cell in cells if cell.by_student]
     if any(HISTORY.fullmatch(name) for code in theirs for name in code.reads_from_outside):
         return set()
@@ -22,6 +22,8 @@ def skipped(cells: list[Placed], wanted_pictures: Collection[Slot]) -> set[Place
     }
     found = set()
     for cell in reversed(cells):
+        if cell.slot and cell.slot in blueprint.by_hand:
+            wanted.update(blueprint.judged_by(cell.slot))
         slot = cell.provided_as
         if slot and _is_optional(cell) and slot not in wanted_pictures and not cell.code.binds & wanted:
             found.add(cell)

@@ -23,7 +23,7 @@ def with_remembering_helpers(namespace: dict[str, Any]) -> dict[str, Any]:
 
 @contextlib.contextmanager
 def remembering_fits() -> Iterator[None]:
-    """On a few rows, one k-means of scikit-learn takes as long as five whole tries without it."""
+    """On a few rows, one k-means of scikit-learn takes as long as several whole tries without it."""
     kmeans = getattr(sys.modules.get("sklearn.cluster"), "KMeans", None)
     if kmeans is None:
         yield

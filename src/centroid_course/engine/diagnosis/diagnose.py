@@ -18,7 +18,7 @@ from centroid_course.hidden.suite import Suite
 from centroid_kit.names import reachable
 
 LONGEST = 6000  # characters of code
-TRIES_WITH_A_LIBRARY = 500  # A call of scikit-learn takes as long as fifty tries without one.
+TRIES_WITH_A_LIBRARY = 500  # A call of scikit-learn takes as long as several tries without one.
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 # Errors that come from how a line is written. Others, such as an IndexError, are as often the result of an earlier one.
 MISUSE = re.compile(r"(TypeError|AttributeError|NameError|KeyError)\b(?!.*None)|ValueError: .*(unpack|truth value)")

@@ -67,6 +67,13 @@ class Objects:
         changed = [i for i, argument in enumerate(given) if _state(argument) != before[i]]
         return self._reply(value, error, changed, bool(sink.text))
 
+    def call_briefly(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
+        """Quicker, with only the value or the kind of error."""
+        try:
+            return self._reply(function(*args, **kwargs), None, [], False)
+        except BaseException as raised:
+            return wire.encode([None, [type(raised).__name__, "", [], []], [], False])
+
     def _reply(self, value: Any, error: list[Any] | None, changed: list[int], printed: bool) -> bytes:
         try:
             data = wire.encode([value, error, changed, printed], self._hold)

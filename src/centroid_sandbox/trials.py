@@ -59,10 +59,11 @@ TIMER = Timer()
 def try_edits(objects: Objects, name: str, units: list[str], edits: list[Any], steps: int, calls: bytes) -> list[bytes]:
     """`units` are the definitions. An edit is (unit, start, end, text), and gets one reply for each call.
 
-    With 0 steps none are counted, and each call gets only a moment.
+    With 0 steps none are counted, and each call gets only a moment and a brief reply.
     """
     arguments, compiled = objects.arguments(calls), [compile(unit, LABEL, "exec") for unit in units]
     notebook, replies = with_remembering_helpers(objects.namespace), []
+    call = objects.call_once if steps else objects.call_briefly
     TIMER.install()
     with remembering_fits():
         for index, start, end, text in edits:
@@ -74,7 +75,7 @@ def try_edits(objects: Objects, name: str, units: list[str], edits: list[Any], s
             except Exception:
                 namespace[name] = None
             function = functools.partial(_within_limits, namespace[name], steps)
-            replies += [objects.call_once(function, copy.deepcopy(args), kwargs) for args, kwargs in arguments]
+            replies += [call(function, copy.deepcopy(args), kwargs) for args, kwargs in arguments]
     return replies
 
 

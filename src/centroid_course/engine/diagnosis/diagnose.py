@@ -19,6 +19,7 @@ from centroid_kit.names import reachable
 
 LONGEST = 6000  # characters of code
 TRIES_WITH_A_LIBRARY = 500  # A call of scikit-learn takes as long as several tries without one.
+TRIES_WHEN_NAMED = 150  # The student already has the mistake in words, and most lines are found by then.
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 # Errors that come from how a line is written. Others, such as an IndexError, are as often the result of an earlier one.
 MISUSE = re.compile(r"(TypeError|AttributeError|NameError|KeyError)\b(?!.*None)|ValueError: .*(unpack|truth value)")
@@ -54,7 +55,9 @@ def _diagnose(marker: Marker, slot: Slot, suite: Suite, exam: Exam, mark: Mark) 
         search = Search(transcript.session, suite, exam, units, models, marker.new_exam)
         if is_named or misused:  # A step that is added elsewhere would only lead away from the mistake.
             search.highest_cost = RARE
-        if _uses_a_large_library(reachable(name, transcript.definitions).values()):
+        if is_named:
+            search.tries = TRIES_WHEN_NAMED
+        elif _uses_a_large_library(reachable(name, transcript.definitions).values()):
             search.tries = TRIES_WITH_A_LIBRARY
         if edits := search.best():
             _point_to(edits, units, mark)

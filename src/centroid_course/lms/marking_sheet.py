@@ -72,7 +72,7 @@ def _items(standing: Standing) -> Iterator[Item]:
 
 def sheet_rows(book: Book, standings: dict[str, Standing], also: list[str]) -> list[list[Any]]:
     """`also` names automatically marked questions to list for everyone."""
-    schemes = {(b.name, s.grade_id): s.scheme for b in book.assignment.notebooks for s in b.graded if s.role != "test"}
+    schemes = {(b.name, s.grade_id): s.scheme for b in book.assignment.notebooks for s in b.by_hand}
     items = [item for student, s in standings.items() if student == s.facts.holder for item in _items(s)]
     if unknown := set(also) - {item.question for item in items}:
         raise CourseError(

@@ -178,6 +178,22 @@ def test_nothing_of_held_out_rows_is_shown(course, quick_launcher, leak):
 
 
 @pytest.mark.parametrize(
+    ("secret_test", "remembered"),
+    [
+        ("assert isolated(f)([4321]) == 4321", [[7]]),
+        ("assert isolated(f)([4321]) == f([4321])", []),
+        ("assert agrees(f, sum, lambda rng: [([4321],)])", []),
+    ],
+)
+def test_only_a_process_that_was_sent_held_out_rows_is_replaced(course, quick_launcher, secret_test, remembered):
+    tests = f"def test_open(f):\n    assert f([7]) == 7\n@held_out\ndef test_secret(f):\n    {secret_test}"
+    notebook = Notebook(exercise(course, "f", "def f(rows): return sum(rows)", tests))
+    notebook.set("f", "def f(rows, seen=[]):\n    seen.append(rows)\n    return sum(rows)")
+    marks = notebook.set("last", f"last = int(f.__defaults__[0] == {remembered})").marks(quick_launcher)
+    assert lost(marks) == {}
+
+
+@pytest.mark.parametrize(
     ("body", "says"),
     [
         ("while True: pass", "was stopped"),

@@ -70,7 +70,8 @@ class Session:
         self._history: list[_Cell] = []
         self._time_left = limits.submission_seconds
         # Replies come in one batch until something goes wrong. From then on, it matters which call it was.
-        self._one_by_one = self._has_secrets = False
+        self._one_by_one = False
+        self._calls_are_secret = self._has_secrets = False
         self._callbacks, self._starts = Callbacks(), 0
         self._start()
 
@@ -128,6 +129,7 @@ class Session:
     def call(self, target: str | int, calls: Calls, resolve: wire.Resolve | None = None) -> list[Reply]:
         """One reply for each call, ending early at the first accident."""
         self._callbacks.allow(calls)
+        self._has_secrets |= self._calls_are_secret
         repeatable = (
             isinstance(target, str) and not calls.has_handles
         )  # A new process has none of the old one's objects.
@@ -140,10 +142,13 @@ class Session:
         request = [wire.encode(["try", name, units, edits, steps]), calls.data]
         return self._ask(lambda: request, len(edits) * calls.count, None, repeatable=False)
 
-    def end_exercise(self, had_secrets: bool) -> None:
-        """A process that has had secrets is replaced before anything else is asked of it."""
-        self._callbacks = Callbacks()
-        self._has_secrets |= had_secrets
+    def expect_secrets(self) -> None:
+        """If the rest of this exercise calls anything in this process, the next exercise gets a new one."""
+        self._forget_secrets()
+        self._calls_are_secret = True
+
+    def end_exercise(self) -> None:
+        self._callbacks, self._calls_are_secret = Callbacks(), False
 
     @contextlib.contextmanager
     def apart(self, definitions: str) -> Iterator["Session"]:
@@ -181,7 +186,7 @@ class Session:
         return received
 
     def _forget_secrets(self) -> None:
-        if self._has_secrets:
+        if self._has_secrets and not self._calls_are_secret:
             self._has_secrets = False
             self._restart()
 

@@ -22,7 +22,9 @@ class Subject(Protocol):
 
     def call(self, target: str | int, calls: Calls, resolve: wire.Resolve | None = None) -> list[Reply]: ...
 
-    def end_exercise(self, had_secrets: bool) -> None: ...
+    def expect_secrets(self) -> None: ...
+
+    def end_exercise(self) -> None: ...
 
     def apart(self, definitions: str) -> AbstractContextManager["Subject"]: ...
 
@@ -50,7 +52,10 @@ class InProcess:
         self._callbacks.allow(calls)
         return [_reply(data, resolve) for data in self._objects.call(target, calls.data)]
 
-    def end_exercise(self, had_secrets: bool) -> None:
+    def expect_secrets(self) -> None:
+        """Trusted code may keep them."""
+
+    def end_exercise(self) -> None:
         self._callbacks = Callbacks()
 
     @contextlib.contextmanager

@@ -86,7 +86,7 @@ class Suite:
                 return {test: self._passes(test, link, exam) for test in tests}
         finally:
             current.reset(token)
-            exam.subject.end_exercise(exam.is_secret)
+            exam.subject.end_exercise()
 
     def _passes(self, test: Callable[..., None], link: Link, exam: Exam) -> bool:
         arguments = {name: _argument(name, test, link, exam) for name in self.parameters[test]}
@@ -100,6 +100,7 @@ class Suite:
             if is_blank:
                 return False
             exam.is_secret = True
+            exam.subject.expect_secrets()
         try:
             test(**arguments)
         except AssertionError as error:

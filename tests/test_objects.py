@@ -11,6 +11,7 @@ from small import exercise
 from centroid_course.authoring.audit import UNPROVED, Audit
 from centroid_course.authoring.prepare import prepare
 from centroid_course.authoring.proof import prove
+from centroid_course.engine.grade import grade
 from centroid_course.errors import CourseError
 
 MODEL = """
@@ -165,6 +166,18 @@ def test_a_callback_leads_nowhere_else(judged):
     seen = said(judged("f", "def f(metric): return metric(1)", tests, spy))
     assert "[None, 'Handle', <function object>, " in seen.replace("\\", "")
     assert "sesame" not in seen
+
+
+def test_a_figure_that_a_test_asked_for_is_in_no_cells_output(course, quick_launcher):
+    solution = "def f(rows): return plt.subplots()[1].plot(rows)"
+    assignment = exercise(
+        course, "f", solution, "def test_it(f):\n    assert len(f([1, 2])) == 1", "import matplotlib.pyplot as plt"
+    )
+    for last, pictures in (("last = 1", 0), ("f([3, 4]); last = 1", 1)):
+        files = {"hw.ipynb": bytes(Notebook(assignment).set("last", last))}
+        graded = grade(assignment, files, quick_launcher)
+        assert [mark.share for mark in graded.result.marks] == [1, 1]
+        assert graded.notebooks["hw"].count("image/png") == pictures
 
 
 @pytest.mark.parametrize("leak", ["print(rows)", "raise ValueError(rows)", "return rows", "global last; last = rows"])

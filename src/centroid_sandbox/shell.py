@@ -22,6 +22,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import select_figure_formats
 from IPython.utils.capture import CapturedIO, capture_output
+from matplotlib._pylab_helpers import Gcf  # pyplot's list of figures, without the cost of importing pyplot
 from matplotlib_inline.backend_inline import show as show_figures
 from traitlets.config import Config
 
@@ -52,6 +53,7 @@ class Shell(InteractiveShell):
         self.out = replies.Sink(0)
         self._cell = contextlib.ExitStack()  # closed at the end of each cell
         self._inputs = ["", "", ""]
+        self._figures_left: set[int] = set()  # by the last cell
 
     def serve(self, requests: IO[bytes], answers: IO[bytes]) -> None:
         """Answer requests until the grader hangs up."""
@@ -98,6 +100,8 @@ class Shell(InteractiveShell):
     ) -> list[Any]:
         linecache.cache[label] = (len(text), None, text.splitlines(keepends=True), label)
         self._remember_input(number, text)
+        for figure in set(Gcf.figs) - self._figures_left:  # A test's call drew it, so it is not this cell's to show.
+            Gcf.destroy(figure)
         tree, warnings, errors, last = ast.parse(text, label), sys.stderr, [], None
         # ipykernel has an event loop running, except for code that starts one of its own.
         in_a_loop = "asyncio" in text and not re.search(r"asyncio\.run\(|run_until_complete", text)
@@ -125,6 +129,7 @@ class Shell(InteractiveShell):
             show_figures()
         except Exception:
             self.out.write("[this cell's result could not be shown]\n")
+        self._figures_left = set(Gcf.figs)
         assert isinstance(warnings, replies.Sink)
         return [self.out.text, warnings.text, self.images, errors[:20], _as_score(last), isinstance(last, np.generic)]
 

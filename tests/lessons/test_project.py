@@ -80,6 +80,24 @@ def test_a_plot_with_swapped_labels_and_mirrored_counts_keeps_only_its_ticks(pro
     assert mark.score == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    ("right", "changed", "points"),
+    [
+        ("set_xticks(range(len(classes))", "set_xticks(range(1, len(classes) + 1)", 2),
+        ("text(column, row", "text(column + 1, row + 1", 2),
+        ("text(column, row", "text(column - 0.2, row + 0.1", 3),
+        ('imshow(table, cmap="Blues")', 'imshow(table, origin="lower")', 3),
+        ("imshow(table,", "pcolor(range(len(table)), range(len(table)), table,", 3),
+        ("imshow(table,", "scatter(*np.indices(table.shape)[::-1], s=900, c=table,", 3),
+        ('ax.imshow(table, cmap="Blues")', "pass", 2),
+    ],
+)
+def test_names_and_counts_must_stand_at_their_cells(project, launcher, right, changed, points):
+    source = Notebook(project).cell("plot_confusion")["source"]
+    assert right in source
+    assert only(project, "plot_confusion", source.replace(right, changed), launcher).score == pytest.approx(points)
+
+
 def storing(lesson, rest):
     return SimpleNamespace(classes_=list(lesson.LAND), prototypes_=np.zeros((60, 9)), rest_=rest)
 

@@ -36,6 +36,13 @@ def best_only_at_the_end(rng):
     yield from _three_pairs(rng, [-15, 26, 70])
 
 
+def best_after_a_long_run(rng):
+    """The second start is behind for more than 20 rounds."""
+    X = np.array([0, 10, 13, 18, 19, 21, 30, 35, 39, 46, 56, 59, 64, 65, 72, 74, 78, 81, 94, 129])
+    starts, shift = np.array([[35, 64, 81, 94], X[:4]]), whole(rng, 1)
+    yield X[:, None] + shift, starts[:, :, None] + shift
+
+
 def starts_of_any_shape(rng):
     for rows, features, k, count, scale in [(20, 2, 4, 3, 1), (16, 3, 2, 2, 1e4), (24, 4, 3, 4, 0.1)]:
         while True:
@@ -60,6 +67,11 @@ def never_lowers_the_record(X, starts):
 @known.mistake("You measure the inertia to the starting centres. Judge a run by where it ends.")
 def scores_the_start(X, starts):
     return _inertias_at_the_start(X, starts).argmin()
+
+
+@known.mistake("You cut the runs short. Give each one the 100 rounds that the task allows.")
+def allows_too_few_rounds(X, starts):
+    return _final_inertias(X, starts, rounds=10).argmin()
 
 
 @known.mistake("You return the run with the highest inertia. Lower is better.")

@@ -15,9 +15,35 @@ def words(texts):
     return [text.get_text() for text in texts]
 
 
-def counts_of(ax):
-    """The texts, row by row."""
+def _edges(ax, size):
+    """Where the cells begin and end, along x and along y."""
+    if len(ax.images):
+        extent = list(ax.images[0].get_extent())
+        across, down = extent[:2], extent[2:]
+    elif len(ax.collections) and hasattr(ax.collections[0], "get_coordinates"):
+        across, down = np.reshape(ax.collections[0].get_coordinates().tolist(), (-1, 2)).T
+    else:  # With no grid to go by, no place lies outside these.
+        across = down = (np.nan, np.nan)
+    return [np.linspace(min(ends), max(ends), size + 1) for ends in (across, down)]
+
+
+def _one_in_each(places, edges):
+    return len(places) == len(edges) - 1 and not np.any((places < edges[:-1]) | (places > edges[1:]))
+
+
+def has_ticks_at_its_cells(ax, size):
+    ticks = np.sort(ax.get_xticks()), np.sort(ax.get_yticks())
+    return all(map(_one_in_each, ticks, _edges(ax, size)))
+
+
+def counts_of(ax, size):
+    """The texts, row by row. None unless they stand in the cells."""
     placed = sorted((tuple(text.get_position())[::-1], text.get_text()) for text in ax.texts)
+    if len(placed) != size**2:
+        return None
+    places, (across, down) = np.reshape([place for place, _ in placed], (size, size, 2)), _edges(ax, size)
+    if not (_one_in_each(places[0, :, 1], across) and _one_in_each(places[:, 0, 0], down)):
+        return None
     return [float(text) for _, text in placed]
 
 

@@ -1,6 +1,7 @@
 """Explaining a wrong answer that no catalogue lists, and `centroid check`."""
 
 import json
+from textwrap import dedent, indent
 
 import pytest
 from courses import FIRST, centroid, exported, grade_class, hand_in, new_course, snapshot
@@ -58,6 +59,46 @@ def test_the_line_is_marked_and_the_edit_is_kept_back(means, quick_launcher, rig
     assert any(words in said(mark) for words in kind.split("|"))
     assert "With one change" in mark.reveal
     assert "With one change" not in said(mark)
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        (
+            "sums = [[]] * len(X.T)#\nfor j, x in enumerate(X.T):\n    sums[j].extend(x)\nreturn np.mean(sums, 1)",
+            "separate",
+        ),
+        ("n = X.shape[1]\nrows = [X[i] for i in range(n)]#\nreturn np.mean(rows, 0)[:n]", "which length"),
+        ("n = 0\nfor _ in X.T:\n    n += 1\nfirst = X[0][:n]#\nreturn X.mean(0)[first]", "a position or the item"),
+        (
+            "big = np.zeros(len(X.ravel() * 10**9))\nreturn np.max(X, 0) + big[0]#",
+            "which function",
+        ),  # `sum` for `len` fills memory
+    ],
+)
+def test_a_slip_of_understanding_is_marked(means, quick_launcher, body, kind):
+    [slip] = [line.strip() for line in body.split("\n") if line.endswith("#")]
+    mark = Notebook(means).set("means", f"def means(X):\n{indent(body, '    ')}").marks(quick_launcher)["means"]
+    assert slip in mark.lines
+    assert kind in said(mark)
+
+
+def test_a_slip_in_a_class_is_marked(own, quick_launcher):
+    right = """
+        class Model:
+            def fit(self, X):
+                self.mean_ = X.mean(axis=0)
+            def shift(self, X):
+                return X - self.mean_
+    """
+    tests = """
+        def test_it(Model):
+            (model := Model()).fit(np.array([[1], [5]]))
+            assert equals(model.shift(np.array([7, 9])), [4, 6])
+    """
+    wrong = dedent(right).replace("- self.mean_", "- mean")
+    mark = Notebook(exercise(own, "Model", right, tests)).set("Model", wrong).marks(quick_launcher)["Model"]
+    assert (mark.lines, "which variable" in said(mark)) == (["return X - mean"], True)
 
 
 def test_edits_that_loop_for_ever_change_no_word_and_no_score(means, quick_launcher):

@@ -1,4 +1,4 @@
-"""What keeps the search for an edit quick: edits that are never made, and calls that are not made twice."""
+"""Which edits the search makes and which it never does, and the calls that it does not make twice."""
 
 import ast
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from centroid_course.engine.diagnosis.edits import in_order_of_cost
+from centroid_course.engine.diagnosis.edits import RARE, in_order_of_cost
 from centroid_course.engine.diagnosis.source import Scope, Unit
 from centroid_sandbox.repeats import remembering_fits, with_remembering_helpers
 
@@ -40,6 +40,31 @@ def test_no_edit_puts_a_list_inside_itself(adding):
     lines = {unit.edited(edit).split("\n")[-1].strip() for edit in in_order_of_cost([unit], [])}
     assert adding.format("item") in lines
     assert adding.format("rows") not in lines
+
+
+@pytest.mark.parametrize(
+    ("body", "mended"),
+    [
+        ("X.pop(0)", "X[0] = float('inf')"),
+        ("del X[0]", "X[0] = -float('inf')"),
+        ("X = np.delete(X, 0)", "X[0] = float('inf')"),
+        ("X.remove(3)", "X[X.index(3)] = float('inf')"),
+        ("rows = []\nfor j in rows:\n    print(X[j])", "print(X[rows[j]])"),
+        ("return X[:, labels]", "return X[np.arange(len(X)), labels]"),
+        ("m = 2\nreturn X[i + j]", "return X[i * m + j]"),
+        ("return X[i, j] != 0", "return i != j"),
+        ("return not X", "return (X is None)"),
+        ("return sum(a == b)", "return sum(a & b)"),
+        ("return sorted(X, reverse=True)", "return sorted(X, reverse=True, key=X.get)"),
+        ("if a and b:\n    pass\nelif c: pass", "elif not a and c: pass"),
+        ("Y = X\ncentre = X.mean(0)\nreturn Y - Y.mean(0)", "return Y - centre"),
+        ("total = 0\ntotal += 1", "total += X"),
+    ],
+)
+def test_a_beginners_trap_has_a_likely_edit(body, mended):
+    unit = function(body)
+    likely = [edit for edit in in_order_of_cost([unit], []) if edit.cost < RARE]
+    assert mended in {unit.edited(edit).split("\n")[-1].strip() for edit in likely}
 
 
 def helpers(code):

@@ -105,13 +105,13 @@ def bounded(function: Any, steps: int) -> Any:
 
 def _within_limits(function: Any, steps: int, /, *args: Any, **kwargs: Any) -> Any:
     """The timer is for what takes for ever with no step of the edit's own. The watchdog would end the whole search."""
-    if steps:
-        with TIMER.of(STUCK_SECONDS):
-            return _counting(function, steps, args, kwargs)
-    if not HAS_A_TIMER:
+    if not (steps or HAS_A_TIMER):
         raise TooLong  # Nothing could stop it.
-    with TIMER.of(GLANCE_SECONDS):
-        return function(*args, **kwargs)
+    try:
+        with TIMER.of(STUCK_SECONDS if steps else GLANCE_SECONDS):
+            return _counting(function, steps, args, kwargs) if steps else function(*args, **kwargs)
+    except MemoryError:  # The edit keeps nothing, so the process need not be replaced.
+        raise OverflowError from None
 
 
 def _counting(function: Any, steps: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

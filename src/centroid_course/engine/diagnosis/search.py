@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,7 +20,7 @@ from centroid_sandbox.trials import TooLong
 
 MAX_TRIES, BATCH = 1500, 60  # on one small case each
 MAX_FULL_TRIES = 6  # with all of the tests
-MAX_BLIND_TRIES = 60  # the same, where the tests have no family of cases to sift by
+BLIND_TRY = 4  # what a try counts for where the tests have no family of cases to sift by, so that each runs a test
 FAILING_PROBES, PASSING_PROBES = 6, 4
 STEPS, STEPS_FOR_EACH_NUMBER = 2000, 100  # lines that an edit may run on a case
 BLIND_STEPS = 1_000_000
@@ -46,7 +47,7 @@ class Search:
     def best(self) -> list[Edit]:
         """One edit for each line that is as likely as any to be the one. None if more than two are."""
         self._probes = sorted(_probes(self.exam.trials_of(self.suite.names[0])), key=_is_large)
-        self._full_tries = MAX_FULL_TRIES if self._probes else MAX_BLIND_TRIES
+        self._full_tries = MAX_FULL_TRIES if self._probes else self.tries // BLIND_TRY
         self._found: dict[tuple[int, int], tuple[float, Edit]] = {}  # by line
         self._is_adopted = False
         try:
@@ -89,7 +90,7 @@ class Search:
         """Drop the plainly wrong ones without counting steps, which is slow. One that the clock stops is kept."""
         if not self._probes or _is_large(probe := self._probes[0]):
             return edits
-        ending = [edit for edit in edits if "while " not in self.units[edit.unit].text + edit.text]
+        ending = [edit for edit in edits if not _has_a_while_loop(self.units[edit.unit].text + edit.text)]
         ended = [(edit, reply) for edit, reply in self._tried(ending, probe, steps=0) if not _was_stopped(reply)]
         wrong_ones = {edit for edit, reply in ended if not self._is_right(reply, probe)}
         return [edit for edit in edits if edit not in wrong_ones]
@@ -132,7 +133,8 @@ class Search:
 
     def _adopt(self, texts: list[str]) -> None:
         """Counting steps is slow, and an edit that has come through the probes does not loop for ever."""
-        steps, self._is_adopted = 0 if self._probes else BLIND_STEPS, True
+        may_not_end = not self._probes and any(map(_has_a_while_loop, texts))
+        steps, self._is_adopted = BLIND_STEPS if may_not_end else 0, True
         self.session.run(
             "<trial>", f"__import__('centroid_sandbox').trials.adopt(globals(), {texts!r}, {steps})", keep=False
         )
@@ -144,6 +146,10 @@ def _probes(trials: list[Trial]) -> list[Trial]:
     failing = [trial for trial in ordered if not trial.is_right] or [trial for trial in ordered if trial.reply.changed]
     passing = [trial for trial in ordered if trial.is_right and trial not in failing]
     return failing[:FAILING_PROBES] + passing[:PASSING_PROBES] if failing else []
+
+
+def _has_a_while_loop(text: str) -> bool:
+    return re.search(r"\bwhile\b", text) is not None
 
 
 def _is_large(probe: Trial) -> bool:

@@ -3,12 +3,15 @@
 import ast
 import functools
 import itertools
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from centroid_course.engine.code import syntax_tree
 from centroid_kit.names import FUNCTIONS
+
+A_NUMBER = re.compile(r"-?([\d.]+|np\.inf|(len|int|float|range)\(.*\)|\w+\.shape\[\d\])")
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,12 @@ class Unit:
     def functions(self) -> list[ast.FunctionDef | ast.AsyncFunctionDef]:
         tops = [part for node in self.tree.body for part in (node.body if isinstance(node, ast.ClassDef) else [node])]
         return [node for node in tops if isinstance(node, FUNCTIONS)]
+
+    @functools.cached_property
+    def attributes(self) -> list[str]:
+        """What its methods store in `self`."""
+        stored = (node for node in self.parents if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+        return sorted({self.of(node) for node in stored if self.of(node.value) == "self"})
 
     def span(self, node: ast.expr | ast.stmt | ast.keyword) -> tuple[int, int]:
         return self._offset(node.lineno, node.col_offset), self._offset(node.end_lineno or 1, node.end_col_offset or 0)
@@ -93,6 +102,17 @@ class Scope:
         stores = [name for name in names if isinstance(name.ctx, ast.Store)]
         self.variables = list(dict.fromkeys([*self.arguments, *(name.id for name in stores)]))
         self._reaches = [(name.id, self._reach_of(name)) for name in stores]
+        self.assigned = list(_assignments(function))
+
+    def collections_at(self, node: ast.expr) -> list[str]:
+        """The known variables, less those that are plainly single numbers."""
+        return [name for name in self.known_at(node) if name not in self._numbers]
+
+    @functools.cached_property
+    def _numbers(self) -> set[str]:
+        loops = (node for node in ast.walk(self._function) if isinstance(node, ast.For | ast.comprehension))
+        sources = [*self.assigned, *((self.unit.of(loop.target), loop.iter) for loop in loops)]
+        return {name for name, value in sources if A_NUMBER.fullmatch(self.unit.of(value))}
 
     def known_at(self, node: ast.expr) -> list[str]:
         """The variables that can have a value here. To read another would only raise an error."""
@@ -122,6 +142,13 @@ class Scope:
         """What holds the node, from the inside out, short of the function itself."""
         parent = self.unit.parents[node]
         return [] if parent is self._function else [parent, *self._around(parent)]
+
+
+def _assignments(function: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    for node in ast.walk(function):
+        match node:
+            case ast.Assign([ast.Name(name)], value):
+                yield name, value
 
 
 @functools.lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ A cost of about 1 mends a slip of one token. From RARE on, an edit adds a step, 
 import ast
 from collections.abc import Iterable, Iterator
 
-from centroid_course.engine.diagnosis.edits import calls, missing, operators, statements, values
+from centroid_course.engine.diagnosis.edits import calls, missing, operators, positions, statements, values
 from centroid_course.engine.diagnosis.source import Change, Edit, Scope, Unit
 
 RARE = 2
@@ -30,8 +30,8 @@ def _distinct(edits: Iterable[Edit]) -> Iterable[Edit]:
 
 def _of_what_is_there(scope: Scope, function: ast.AST) -> Iterator[Edit]:
     for node in _expressions(function):
-        changes = [*values.changes(scope, node), *operators.changes(scope, node), *calls.changes(scope, node)]
-        yield from _as_edits(scope.unit, node, changes)
+        for family in (values, operators, calls, positions):
+            yield from _as_edits(scope.unit, node, family.changes(scope, node))
     yield from statements.edits(scope.unit, function)
 
 

@@ -12,7 +12,8 @@ from centroid_course.engine.diagnosis.source import Change, Scope, Unit
 CONFUSED = [
     group.split()
     for group in (
-        "min max argmin argmax", "minimum maximum", "sum mean median", "sum len max", "sort argsort", "sorted argsort",
+        "min max argmin argmax", "minimum maximum", "sum mean median", "sum len max",
+        "mean min max", "sort argsort", "sorted argsort",
         "std var mean", "any all", "zeros ones empty", "zeros_like ones_like", "append extend", "sqrt square abs",
         "keys values items", "vstack hstack concatenate column_stack array", "repeat tile", "floor ceil round",
         "int float", "asarray array", "size shape ndim", "dot multiply", "unique sort", "list sorted set",
@@ -94,6 +95,9 @@ class _Call:
             case "min" | "max", [value]:
                 table = re.sub(r"\.(values|keys|items)\(\)$", "", value)
                 yield f"{self.name}({table}, key={table}.get)", "whether you want a key or its value", 1.5
+            case "sorted", [value]:
+                by_value = self.keywords | {"key": f"key={value}.get"}
+                yield self.text([value], by_value), "whether you sort by the keys or by their values", 1.5
             case "argmin" | "argmax", [value]:
                 yield f"np.{self.name[3:]}({value})", ITEM, 1.3
 

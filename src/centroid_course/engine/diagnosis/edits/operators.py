@@ -22,6 +22,7 @@ OPERATORS: dict[type, tuple[str, str]] = {
 ORDER = ("<", ">", "<=", ">=", "==", "!=")
 OTHER_COMPARISONS = {ast.In: ("not in",), ast.NotIn: ("in",), ast.Is: ("is not", "=="), ast.IsNot: ("is", "!=")}
 BRACKETS, CONDITION = "the brackets", "the condition"
+MASKS, ZERO = "how two masks are combined", "what this condition makes of a 0"
 
 
 def signs(operator: ast.operator) -> tuple[str, list[str]]:
@@ -38,6 +39,7 @@ def changes(scope: Scope, node: ast.expr) -> Iterator[Change]:
         case ast.UnaryOp(ast.Not() | ast.Invert(), inner):
             yield of(inner), CONDITION, 1.2
             yield f"~{operand(inner)}", "how a mask is turned into its opposite", 1.2
+            yield f"({operand(inner)} is None)", ZERO, 1.2
         case ast.UnaryOp(_, inner):
             yield of(inner), "the sign", 1.2
         case ast.BoolOp():
@@ -45,10 +47,22 @@ def changes(scope: Scope, node: ast.expr) -> Iterator[Change]:
         case ast.Compare(left, [kind], [right]):
             for other in OTHER_COMPARISONS.get(type(kind), ORDER):
                 yield f"{operand(left)} {other} {operand(right)}", "the comparison", 1
+            if isinstance(kind, ast.Eq) and not isinstance(scope.unit.parents[node], ast.If):
+                yield f"{operand(left)} & {operand(right)}", MASKS, 1.5
         case ast.IfExp(test, one, other):
             yield f"{operand(other)} if {of(test)} else {operand(one)}", CONDITION, 1.3
-    if isinstance(scope.unit.parents[node], ast.If | ast.While):
+    if isinstance(branch := scope.unit.parents[node], ast.If | ast.While):
         yield f"not {operand(node)}", CONDITION, 1.4
+        yield from _what_else_gets_here(scope.unit, branch)
+
+
+def _what_else_gets_here(unit: Unit, branch: ast.If | ast.While) -> Iterator[Change]:
+    """After `if a and b`, an `elif` gets the cases in which either fails."""
+    match unit.parents[branch]:
+        case ast.If(ast.BoolOp(ast.And(), parts), _, [only]) if only is branch:
+            for part in map(unit.operand, parts):
+                for condition in (part, f"not {part}"):
+                    yield f"{condition} and {unit.operand(branch.test)}", "which cases reach this branch", 1.6
 
 
 def _arithmetic(unit: Unit, node: ast.BinOp) -> Iterator[Change]:
@@ -80,7 +94,7 @@ def _brackets(unit: Unit, node: ast.BinOp) -> Iterator[Change]:
 def _condition(unit: Unit, node: ast.BoolOp) -> Iterator[Change]:
     parts, is_and = list(map(unit.operand, node.values)), isinstance(node.op, ast.And)
     yield (" or " if is_and else " and ").join(parts), "`and` and `or`", 1
-    yield (" & " if is_and else " | ").join(parts), "how two masks are combined", 1.2
+    yield (" & " if is_and else " | ").join(parts), MASKS, 1.2
     yield from ((unit.of(value), CONDITION, 2) for value in node.values)
     match node.values:
         case [first, ast.Compare(left) as second]:  # a and b == c, for a == c and b == c

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from centroid_course.engine.diagnosis.edits import positions
 from centroid_course.engine.diagnosis.edits.operators import signs
 from centroid_course.engine.diagnosis.source import Change, Edit, Unit
 from centroid_kit.names import names
@@ -17,7 +18,8 @@ RESET = "how often this line runs: once, or in each round of the loop"
 def edits(unit: Unit, function: ast.AST) -> Iterator[Edit]:
     for node in ast.walk(function):
         if isinstance(node, ast.stmt) and node is not function:
-            yield from (unit.replace(node, *change) for change in _in_place(unit, node))
+            changes = [*_in_place(unit, node), *positions.of_a_statement(unit, node)]
+            yield from (unit.replace(node, *change) for change in changes)
         if isinstance(node, ast.If) and _has_its_own_lines(unit, node.body[0]):
             yield from _best_so_far(unit, node)
         for body in (getattr(node, "body", None), getattr(node, "orelse", None)):
@@ -109,7 +111,8 @@ class _Block:
         line, last = node.lineno, self.body[-1]
         left = [f"{' ' * node.col_offset}pass"] if len(self.body) == 1 else []
         below = [*left, *self._between(_end(node) + 1, _end(owner) + 1), *self._lines(node, to=owner.col_offset)]
-        yield self.unit.rewrite(line, _end(owner), below, line, INSIDE, 1.2 if node is last else 1.9)
+        is_likely = node is last and not left  # Nobody meant to write a block with nothing in it.
+        yield self.unit.rewrite(line, _end(owner), below, line, INSIDE, 1.2 if is_likely else 1.9)
         if index and node is not last and _end(last) == _end(owner):
             yield self.unit.rewrite(line, _end(owner), self._lines(node, last, owner.col_offset), line, INSIDE, 1.5)
 

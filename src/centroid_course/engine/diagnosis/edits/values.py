@@ -23,6 +23,9 @@ def changes(scope: Scope, node: ast.expr) -> Iterator[Change]:
         case ast.Name(name) if name not in LIBRARIES and not is_called(scope, node):
             cost = 1.3 if isinstance(node.ctx, ast.Load) else 1.9
             yield from ((other, VARIABLE, cost) for other in _in_place_of(scope, node))
+            for attribute in scope.unit.attributes:
+                is_its_namesake = attribute.rstrip("_") == f"self.{name}".rstrip("_")
+                yield attribute, VARIABLE, 1 if is_its_namesake else cost + 0.3
         case ast.Constant():
             yield from _constant(scope, node)
         case ast.Attribute():
@@ -33,11 +36,18 @@ def changes(scope: Scope, node: ast.expr) -> Iterator[Change]:
             yield from _slice(scope, node)
         case ast.Tuple([one, other]) | ast.List([one, other]):
             yield scope.unit.within(node, {one: of(other), other: of(one)}), "the order", 1.3
+        case ast.BinOp(ast.List([ast.List() | ast.BinOp() | ast.Call() as row]), ast.Mult(), count):
+            yield (
+                f"[{of(row)} for _ in range({of(count)})]",
+                "whether these are separate lists, or one list repeated",
+                1.2,
+            )
         case ast.List([ast.BinOp(item, ast.Mult(), count)]):
             yield f"[{of(item)}] * {scope.unit.operand(count)}", "the brackets", 1.3
     if is_read(scope, node):
         yield from _off_by_one(scope, node)
         yield from _several_names(scope, node)
+        yield from _worked_out_before(scope, node)
 
 
 def is_called(scope: Scope, node: ast.expr) -> bool:
@@ -50,9 +60,9 @@ def is_read(scope: Scope, node: ast.expr) -> bool:
     return not is_called(scope, node) and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
 
 
-def _in_place_of(scope: Scope, node: ast.Name) -> list[str]:
+def _in_place_of(scope: Scope, node: ast.Name | ast.Call | ast.Subscript) -> list[str]:
     """A list must not end up inside itself: NumPy would take for ever over it, where no step is counted."""
-    names = scope.known_at(node) if isinstance(node.ctx, ast.Load) else scope.variables
+    names = scope.known_at(node) if is_read(scope, node) else scope.variables
     holder, text = scope.unit.parents[node], scope.unit.text
     while isinstance(holder, ast.Tuple | ast.List) or _is_a_repeated_list(holder):
         holder = scope.unit.parents[holder]
@@ -73,8 +83,13 @@ def _constant(scope: Scope, node: ast.Constant) -> Iterator[Change]:
         case bool():
             yield str(not value), "True and False", 1
         case int() | float():
-            yield from ((repr(other), "a number", 1) for other in (value + 1, value - 1, 0, 1, 2, -1, 0.5))
-            yield from ((text, START, 1.3) for text in ("float('inf')", "-float('inf')"))
+            yield from ((repr(other), "a number", 1) for other in (value + 1, value - 1, 0, 1, 2, -1))
+            if isinstance(parent := scope.unit.parents[node], ast.BinOp | ast.AugAssign):
+                yield "0.5", "a number", 1
+            if isinstance(parent, ast.AugAssign | ast.Assign):
+                yield from ((name, "whether this should be a fixed number", 1.9) for name in scope.known_at(node))
+            if not isinstance(parent, ast.Compare | ast.BinOp | ast.Subscript | ast.Slice | ast.keyword):
+                yield from ((text, START, 1.3) for text in ("float('inf')", "-float('inf')"))
             if value not in (0, 1, -1):  # such as the size of the lesson's own example
                 lengths = [text.format(name) for name in scope.arguments for text in ("len({})", "np.shape({})[-1]")]
                 for text in (*scope.known_at(node), *lengths):
@@ -87,6 +102,8 @@ def _constant(scope: Scope, node: ast.Constant) -> Iterator[Change]:
 
 def _attribute(scope: Scope, node: ast.Attribute) -> Iterator[Change]:
     whole, owner = scope.unit.of(node), scope.unit.of(node.value)
+    if whole in scope.unit.attributes:
+        yield from ((other, VARIABLE, 1.3) for other in scope.unit.attributes)
     match node.attr:
         case "T":
             yield owner, AXES, 1.5
@@ -137,6 +154,24 @@ def _off_by_one(scope: Scope, node: ast.expr) -> Iterator[Change]:
     else:
         return
     yield from ((f"{scope.unit.operand(node)} {step}", "whether this is off by one", cost) for step in ("+ 1", "- 1"))
+
+
+def _worked_out_before(scope: Scope, node: ast.expr) -> Iterator[Change]:
+    """`new.mean()` where `centre = old.mean()` was meant, or a label that is looked up though the loop has it."""
+    if not isinstance(node, ast.Call | ast.Subscript):
+        return
+    form = _form(scope, node)
+    alike = {name for name, value in scope.assigned if type(value) is type(node) and _form(scope, value) == form}
+    for name in _in_place_of(scope, node):
+        if name in alike and not isinstance(scope.unit.parents[node], ast.Assign):
+            yield name, VARIABLE, 1.5
+        elif isinstance(node, ast.Subscript):
+            yield name, VARIABLE, 2.2
+
+
+def _form(scope: Scope, node: ast.expr) -> list[str]:
+    """Its words, with the variables left blank."""
+    return ["" if word in scope.variables else word for word in re.findall(r"\w+|\S", scope.unit.of(node))]
 
 
 def _several_names(scope: Scope, node: ast.expr) -> Iterator[Change]:

@@ -83,6 +83,12 @@ def test_a_slip_of_understanding_is_marked(means, quick_launcher, body, kind):
     assert kind in said(mark)
 
 
+@pytest.mark.parametrize(("third", "marked"), [("len(X)", ["a = 1", "b = 0"]), ("len(X)\n    c = 0; n += c", [])])
+def test_two_rival_lines_are_marked_only_where_a_third_is_less_likely(means, quick_launcher, third, marked):
+    answer = f"def means(X):\n    a = 1\n    b = 0\n    n = {third}\n    return X.sum(0) / sum([n, a, b])"
+    assert Notebook(means).set("means", answer).marks(quick_launcher)["means"].lines == marked
+
+
 def test_a_slip_in_a_class_is_marked(own, quick_launcher):
     right = """
         class Model:

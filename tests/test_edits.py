@@ -58,6 +58,12 @@ def test_no_edit_puts_a_list_inside_itself(adding):
         ("return sorted(X, reverse=True)", "return sorted(X, reverse=True, key=X.get)"),
         ("if a and b:\n    pass\nelif c: pass", "elif not a and c: pass"),
         ("Y = X\ncentre = X.mean(0)\nreturn Y - Y.mean(0)", "return Y - centre"),
+        ("return X[:j]", "return X[:, j]"),
+        ("return X[i:]", "return X[i, :]"),
+        ("return fit(X[rows], y)", "return fit(X[rows], y[rows])"),
+        ("return range(1, n + 1)", "return range(n + 1 - 1)"),
+        ("return '{X}'", "return f'{X}'"),
+        ("ax.set_title = 'Rain'", "ax.set_title('Rain')"),
         ("total = 0\ntotal += 1", "total += X"),
     ],
 )

@@ -26,6 +26,7 @@ STEPS, STEPS_FOR_EACH_NUMBER = 2000, 100  # lines that an edit may run on a case
 BLIND_STEPS = 1_000_000
 LARGE = 200  # the cost of a case that is slow to try
 AS_LIKELY = 0.35  # Costs that differ by less do not tell two edits apart.
+CLEARLY_THIRD = 0.15  # how far a third line must be behind the second
 UNLIKELY = 4
 
 
@@ -45,7 +46,7 @@ class Search:
     highest_cost: float = UNLIKELY
 
     def best(self) -> list[Edit]:
-        """One edit for each line that is as likely as any to be the one. None if more than two are."""
+        """An edit for the likeliest line, and for its rival. None if a third line is hardly less likely than that."""
         self._probes = sorted(_probes(self.exam.trials_of(self.suite.names[0])), key=_is_large)
         self._full_tries = MAX_FULL_TRIES if self._probes else self.tries // BLIND_TRY
         self._found: dict[tuple[int, int], tuple[float, Edit]] = {}  # by line
@@ -58,7 +59,8 @@ class Search:
             if self._is_adopted:
                 self._adopt([unit.text for unit in self.units])
         likely = sorted((pair for pair in self._found.values() if pair[0] < self._bar), key=lambda pair: pair[0])
-        return [edit for _, edit in likely] if len(likely) <= 2 else []
+        is_unclear = len(likely) > 2 and likely[2][0] - likely[1][0] < CLEARLY_THIRD
+        return [] if is_unclear else [edit for _, edit in likely[:2]]
 
     @property
     def _bar(self) -> float:

@@ -12,12 +12,11 @@ from centroid_course.engine.diagnosis.source import Change, Scope, Unit
 CONFUSED = [
     group.split()
     for group in (
-        "min max argmin argmax", "minimum maximum", "sum mean median", "sum len max",
-        "mean min max", "sort argsort", "sorted argsort",
-        "std var mean", "any all", "zeros ones empty", "zeros_like ones_like", "append extend", "sqrt square abs",
-        "keys values items", "vstack hstack concatenate column_stack array", "repeat tile", "floor ceil round",
-        "int float", "asarray array", "size shape ndim", "dot multiply", "unique sort", "list sorted set",
-        "fit_transform transform predict", "pop remove", "enumerate zip", "index count",
+        "min max argmin argmax", "minimum maximum", "sum mean median", "sum len max", "sort argsort", "sorted argsort",
+        "mean min max", "std var mean", "any all", "zeros ones empty", "zeros_like ones_like", "append extend",
+        "sqrt square abs", "keys values items", "vstack hstack concatenate column_stack array", "repeat tile",
+        "floor ceil round", "int float", "asarray array", "size shape ndim", "dot multiply", "unique sort",
+        "list sorted set", "fit_transform transform predict", "pop remove", "enumerate zip", "index count",
     )
 ]  # fmt: skip
 WITH_AN_AXIS = re.compile(r"sum|mean|std|var|(arg)?(min|max|sort)|norm|any|all|median|concatenate|stack|cumsum|repeat")
@@ -87,6 +86,8 @@ class _Call:
         match self.name, self.args:
             case "range", [end]:
                 yield self.text(["1", end]), RANGE, 1.6
+            case "range" | "arange", ["1", end]:
+                yield self.text([f"{end} - 1"]), RANGE, 1.2
             case "len", [value]:
                 others = ("len({}[0])", "len(set({}))", "np.sum({})", "np.size({})", "np.max({}) + 1")
                 yield from ((text.format(value), LENGTH, 1.4) for text in others)
@@ -96,8 +97,8 @@ class _Call:
                 table = re.sub(r"\.(values|keys|items)\(\)$", "", value)
                 yield f"{self.name}({table}, key={table}.get)", "whether you want a key or its value", 1.5
             case "sorted", [value]:
-                by_value = self.keywords | {"key": f"key={value}.get"}
-                yield self.text([value], by_value), "whether you sort by the keys or by their values", 1.5
+                for key in (f"{value}.get", "lambda pair: pair[1]"):
+                    yield self.text([value], self.keywords | {"key": f"key={key}"}), "what this sorts by", 1.5
             case "argmin" | "argmax", [value]:
                 yield f"np.{self.name[3:]}({value})", ITEM, 1.3
 

@@ -30,6 +30,9 @@ def changes(scope: Scope, node: ast.expr) -> Iterator[Change]:
             yield from ((f"{of(one)} {sign} {of(other)}", ITEM, 1.8) for sign in ("==", "!="))
         case ast.Name() if isinstance(parent, ast.Call) and of(parent.func) == "range":
             yield from ((f"len({name})", LENGTH, 1.6) for name in scope.collections_at(node))
+        case ast.Name(name) if isinstance(parent, ast.Call | ast.Compare | ast.Tuple) and is_read(scope, node):
+            beside = (other for other in ast.iter_child_nodes(parent) if isinstance(other, ast.Subscript))
+            yield from ((f"{name}[{of(other.slice)}]", "whether this has the same rows", 1.6) for other in beside)
 
 
 def of_a_statement(unit: Unit, node: ast.stmt) -> Iterator[Change]:

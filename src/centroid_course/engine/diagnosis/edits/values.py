@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from centroid_course.engine.diagnosis.source import Change, Scope
 
 AXES = "which are rows and which are columns"
+BETWEEN = "what stands between the indices"
 ITEM = "whether you want a position or the item at it"
 LENGTH = "which length you need"
+SHARED = "whether these are separate lists, or one list repeated"
 START = "the starting value"
 VARIABLE = "which variable you use"
 ADDS_TO = re.compile(r"(?s)(?P<list>\w*).*\.(append|insert|extend)")
@@ -37,11 +39,7 @@ def changes(scope: Scope, node: ast.expr) -> Iterator[Change]:
         case ast.Tuple([one, other]) | ast.List([one, other]):
             yield scope.unit.within(node, {one: of(other), other: of(one)}), "the order", 1.3
         case ast.BinOp(ast.List([ast.List() | ast.BinOp() | ast.Call() as row]), ast.Mult(), count):
-            yield (
-                f"[{of(row)} for _ in range({of(count)})]",
-                "whether these are separate lists, or one list repeated",
-                1.2,
-            )
+            yield f"[{of(row)} for _ in range({of(count)})]", SHARED, 1.2
         case ast.List([ast.BinOp(item, ast.Mult(), count)]):
             yield f"[{of(item)}] * {scope.unit.operand(count)}", "the brackets", 1.3
     if is_read(scope, node):
@@ -98,6 +96,8 @@ def _constant(scope: Scope, node: ast.Constant) -> Iterator[Change]:
             yield '"inf"' if value == "-inf" else '"-inf"', START, 1
         case str() if value in scope.variables:
             yield value, "the quotes", 1
+        case str() if re.search(r"\{\w+.*\}", value):
+            yield f"f{value!r}", "whether Python fills in these braces", 1
 
 
 def _attribute(scope: Scope, node: ast.Attribute) -> Iterator[Change]:
@@ -129,8 +129,13 @@ def _subscript(scope: Scope, node: ast.Subscript) -> Iterator[Change]:
             yield f"{table}[{of(index.elts[0])}][:, {of(index.elts[1])}]", AXES, 1.8
     else:
         yield f"{table}[:, {of(index)}]", AXES, 1.6
-    if isinstance(index, ast.Constant):
-        yield from ((f"{table}[{name}]", "an index", 1.7) for name in scope.known_at(node))
+    match index:
+        case ast.Slice(None, ast.expr() as column, None):
+            yield f"{table}[:, {of(column)}]", BETWEEN, 1.2
+        case ast.Slice(ast.expr() as row, None, None):
+            yield f"{table}[{of(row)}, :]", BETWEEN, 1.2
+        case ast.Constant():
+            yield from ((f"{table}[{name}]", "an index", 1.7) for name in scope.known_at(node))
 
 
 def _slice(scope: Scope, node: ast.Slice) -> Iterator[Change]:
@@ -141,7 +146,7 @@ def _slice(scope: Scope, node: ast.Slice) -> Iterator[Change]:
 
 
 def _off_by_one(scope: Scope, node: ast.expr) -> Iterator[Change]:
-    if not isinstance(node, ast.Name | ast.Call | ast.Subscript | ast.BinOp | ast.Attribute):
+    if not isinstance(node, ast.Name | ast.Call | ast.Subscript | ast.BinOp | ast.UnaryOp | ast.Attribute):
         return
     of, parent = scope.unit.of, scope.unit.parents[node]
     is_an_index = isinstance(parent, ast.Subscript) and parent.slice is node
@@ -165,7 +170,7 @@ def _worked_out_before(scope: Scope, node: ast.expr) -> Iterator[Change]:
     for name in _in_place_of(scope, node):
         if name in alike and not isinstance(scope.unit.parents[node], ast.Assign):
             yield name, VARIABLE, 1.5
-        elif isinstance(node, ast.Subscript):
+        elif isinstance(node, ast.Subscript) or scope.unit.of(node.func) == "len":
             yield name, VARIABLE, 2.2
 
 

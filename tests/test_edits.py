@@ -73,6 +73,13 @@ def test_a_beginners_trap_has_a_likely_edit(body, mended):
     assert mended in {unit.edited(edit).split("\n")[-1].strip() for edit in likely}
 
 
+def test_the_looks_of_a_plot_are_left_alone():
+    unit = function("ax.text(0, 1, X, rotation=45, zorder=7)")
+    calls = [line for edit in in_order_of_cost([unit], []) if "text(" in (line := unit.edited(edit).split("\n")[1])]
+    assert all("rotation=45" in line for line in calls)
+    assert not all("zorder=7" in line for line in calls)
+
+
 def helpers(code):
     exec(code, namespace := {"calls": []})
     return with_remembering_helpers(namespace)

@@ -20,7 +20,7 @@ from centroid_sandbox.trials import TooLong
 
 MAX_TRIES, BATCH = 1500, 60  # on one small case each
 MAX_FULL_TRIES = 6  # with all of the tests
-BLIND_TRY = 4  # what a try counts for where the tests have no family of cases to sift by, so that each runs a test
+BLIND_TRY = 5  # what a try counts for where the tests have no family of cases to sift by, so that each runs a test
 FAILING_PROBES, PASSING_PROBES = 6, 4
 STEPS, STEPS_FOR_EACH_NUMBER = 2000, 100  # lines that an edit may run on a case
 BLIND_STEPS = 1_000_000

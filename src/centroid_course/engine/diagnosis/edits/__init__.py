@@ -10,6 +10,7 @@ from centroid_course.engine.diagnosis.edits import calls, missing, operators, po
 from centroid_course.engine.diagnosis.source import Change, Edit, Scope, Unit
 
 RARE = 2
+NOT_EDITED = (ast.JoinedStr, ast.Raise, ast.Assert, ast.arguments)
 
 
 def in_order_of_cost(units: list[Unit], models: list[str]) -> Iterator[Edit]:
@@ -47,9 +48,10 @@ def _as_edits(unit: Unit, node: ast.expr, changes: Iterable[Change]) -> Iterator
 
 
 def _expressions(node: ast.AST) -> Iterator[ast.expr]:
-    """All but those of docstrings, messages and the signature."""
+    """All but those of docstrings, messages, the signature and a plot's looks."""
     for child in ast.iter_child_nodes(node):
         is_a_docstring = isinstance(child, ast.Expr) and isinstance(child.value, ast.Constant)
-        if not (is_a_docstring or isinstance(child, ast.JoinedStr | ast.Raise | ast.Assert | ast.arguments)):
+        is_for_looks = isinstance(child, ast.keyword) and child.arg in calls.LOOKS
+        if not (is_a_docstring or is_for_looks or isinstance(child, NOT_EDITED)):
             yield from [child] if isinstance(child, ast.expr) else []
             yield from _expressions(child)

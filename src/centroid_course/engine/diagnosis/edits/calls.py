@@ -21,6 +21,7 @@ CONFUSED = [
 ]  # fmt: skip
 WITH_AN_AXIS = re.compile(r"sum|mean|std|var|(arg)?(min|max|sort)|norm|any|all|median|concatenate|stack|cumsum|repeat")
 WITH_A_DTYPE = re.compile(r"(zeros|ones|empty|full)(_like)?|(as)?array")
+LOOKS = {"figsize", "layout", "cmap", "color", "fontsize", "rotation", "ha", "va"}  # of a plot, which is slow to try
 FUNCTION, RANGE, TOO_MANY = "which function you use", "where the range starts and stops", "a step too many"
 
 
@@ -63,7 +64,7 @@ class _Call:
             yield self.text([f"({', '.join(args)})"]), BRACKETS, 1.5
 
     def options(self) -> Iterator[Change]:
-        for keyword in self.keywords:
+        for keyword in (keyword for keyword in self.keywords if keyword not in LOOKS):
             rest = {other: text for other, text in self.keywords.items() if other != keyword}
             yield self.text(self.args, rest), f"`{keyword}`", 1.2
         options = []

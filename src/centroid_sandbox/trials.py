@@ -109,7 +109,7 @@ def _within_limits(function: Any, steps: int, /, *args: Any, **kwargs: Any) -> A
         raise TooLong  # Nothing could stop it.
     try:
         with TIMER.of(STUCK_SECONDS if steps else GLANCE_SECONDS):
-            return _counting(function, steps, args, kwargs) if steps else function(*args, **kwargs)
+            return bounded(function, steps)(*args, **kwargs)
     except MemoryError:  # The edit keeps nothing, so the process need not be replaced.
         raise OverflowError from None
 

@@ -102,7 +102,16 @@ class Scope:
         stores = [name for name in names if isinstance(name.ctx, ast.Store)]
         self.variables = list(dict.fromkeys([*self.arguments, *(name.id for name in stores)]))
         self._reaches = [(name.id, self._reach_of(name)) for name in stores]
-        self.assigned = list(_assignments(function))
+        self._assigned = list(_assignments(function))
+        self._forms = [(name, self._form(value)) for name, value in self._assigned]
+
+    def worked_out_like(self, node: ast.expr) -> set[str]:
+        """The variables whose expression differs from this one only in the variables that it reads."""
+        form = self._form(node)
+        return {name for name, other in self._forms if other == form}
+
+    def _form(self, node: ast.expr) -> list[str]:
+        return ["" if word in self.variables else word for word in words(self.unit.of(node))]
 
     def collections_at(self, node: ast.expr) -> list[str]:
         """The known variables, less those that are plainly single numbers."""
@@ -111,7 +120,7 @@ class Scope:
     @functools.cached_property
     def _numbers(self) -> set[str]:
         loops = (node for node in ast.walk(self._function) if isinstance(node, ast.For | ast.comprehension))
-        sources = [*self.assigned, *((self.unit.of(loop.target), loop.iter) for loop in loops)]
+        sources = [*self._assigned, *((self.unit.of(loop.target), loop.iter) for loop in loops)]
         return {name for name, value in sources if A_NUMBER.fullmatch(self.unit.of(value))}
 
     def known_at(self, node: ast.expr) -> list[str]:
@@ -142,6 +151,10 @@ class Scope:
         """What holds the node, from the inside out, short of the function itself."""
         parent = self.unit.parents[node]
         return [] if parent is self._function else [parent, *self._around(parent)]
+
+
+def words(code: str) -> list[str]:
+    return re.findall(r"\w+|\S", code)
 
 
 def _assignments(function: ast.AST) -> Iterator[tuple[str, ast.expr]]:

@@ -2,12 +2,11 @@
 
 import ast
 import difflib
-import re
 from collections.abc import Iterator
 
 from centroid_course.engine.code import syntax_tree
 from centroid_course.engine.diagnosis.edits.values import AXES, ITEM, LIBRARIES, is_read
-from centroid_course.engine.diagnosis.source import Change, Scope
+from centroid_course.engine.diagnosis.source import Change, Scope, words
 from centroid_kit.names import names
 
 STEP = "whether a step is missing"
@@ -66,7 +65,7 @@ def _last_step(scope: Scope, text: str, known: list[str]) -> Iterator[Change]:
 def _from_the_model(text: str, node: ast.expr, models: list[str]) -> Iterator[Change]:
     """Only a part that is much like the student's own: the whole solution would mend any last line."""
     if isinstance(node, ast.Call | ast.BinOp | ast.Subscript | ast.Compare):
-        words = re.findall(r"\w+|\S", text)
+        own = words(text)
         for model in models:
-            if difflib.SequenceMatcher(None, words, re.findall(r"\w+|\S", model)).ratio() >= 0.6:
+            if difflib.SequenceMatcher(None, own, words(model)).ratio() >= 0.6:
                 yield f"({model})", "this expression", 3.2

@@ -165,18 +165,12 @@ def _worked_out_before(scope: Scope, node: ast.expr) -> Iterator[Change]:
     """`new.mean()` where `centre = old.mean()` was meant, or a label that is looked up though the loop has it."""
     if not isinstance(node, ast.Call | ast.Subscript):
         return
-    form = _form(scope, node)
-    alike = {name for name, value in scope.assigned if type(value) is type(node) and _form(scope, value) == form}
+    alike = scope.worked_out_like(node)
     for name in _in_place_of(scope, node):
         if name in alike and not isinstance(scope.unit.parents[node], ast.Assign):
             yield name, VARIABLE, 1.5
         elif isinstance(node, ast.Subscript) or scope.unit.of(node.func) == "len":
             yield name, VARIABLE, 2.2
-
-
-def _form(scope: Scope, node: ast.expr) -> list[str]:
-    """Its words, with the variables left blank."""
-    return ["" if word in scope.variables else word for word in re.findall(r"\w+|\S", scope.unit.of(node))]
 
 
 def _several_names(scope: Scope, node: ast.expr) -> Iterator[Change]:

@@ -2,8 +2,9 @@ import os
 import shutil
 
 import pytest
-from courses import FIRST, new_course, register, reopen
+from courses import FIRST, grade_class, new_course, register, reopen
 from hypothesis import HealthCheck, settings
+from small import HW
 
 from centroid_course.authoring.prepare import prepare
 
@@ -53,3 +54,9 @@ def launcher(whole_course):
 def quick_launcher(first_course):
     with first_course.launcher(confine=True) as launcher:
         yield launcher
+
+
+@pytest.fixture
+def grade(launcher):
+    """Grades the small assignment, with the course's settings as they are by then."""
+    return lambda course, name=HW: grade_class(reopen(course.root), launcher, name)

@@ -12,7 +12,6 @@ from pathlib import Path
 import nbformat
 from typer.testing import CliRunner
 
-from centroid_course.authoring import release as releasing
 from centroid_course.authoring.prepare import prepare
 from centroid_course.authoring.starter import create
 from centroid_course.cli import app
@@ -20,8 +19,11 @@ from centroid_course.course import Course
 from centroid_course.engine.assignment import Assignment
 from centroid_course.engine.folder import inside
 from centroid_course.files import walk, write_all
-from centroid_course.gradebook.book import open_book
 from centroid_course.grading.batch import Batch, local_workers
+from centroid_course.ingest import ingest
+from centroid_course.ingest.attempts import RECEIPT
+from centroid_course.publish import derive, publish
+from centroid_course.publish import hand_out as releasing
 
 ROOT = Path(__file__).resolve().parents[1]
 ASSIGNMENTS = sorted(path.name for path in (ROOT / "source").glob("0*"))
@@ -101,10 +103,10 @@ def edit_source(course, old, new, assignment=FIRST):
 
 
 def centroid(*arguments, cwd, status=0):
-    """The `centroid` command in this process, which saves its imports."""
+    """The `centroid` command in this process, which saves its imports. `status` may be a tuple of several."""
     with contextlib.chdir(cwd):
         done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert done.exit_code == status, done.output
+    assert done.exit_code in (status if isinstance(status, tuple) else [status]), done.output
     return done.output
 
 
@@ -117,14 +119,16 @@ def hand_in(course, student, files, assignment=FIRST):
 
 
 def register(course, name):
-    with open_book(course, prepare(course, name)):
-        return course
+    """Give the assignment its rows in the gradebook."""
+    with ingest(course, assignment := prepare(course, name)) as gradebook:
+        publish(gradebook, derive(gradebook, assignment))
+    return course
 
 
 def grade_class(course, launcher, assignment=FIRST, force=False):
     """What `centroid grade` does, on a warm server that is already running."""
-    with open_book(course, prepare(course, assignment)) as book, local_workers(launcher, 2) as workers:
-        return Batch(book, launcher, workers, force).run(book.handed_in())
+    with local_workers(launcher, 2) as workers:
+        return Batch(course, prepare(course, assignment), launcher, workers, force).run()
 
 
 def exported(course, assignment=FIRST, *options):
@@ -135,7 +139,7 @@ def exported(course, assignment=FIRST, *options):
     assert done.exit_code < 2, done.output
     with out.open(encoding="utf-8-sig") as file:
         rows = {row["student_id"]: row for row in csv.DictReader(file)}
-    assert done.exit_code == any(row["note"] for row in rows.values())
+    assert done.exit_code == any(row["note"] not in ("", "nothing handed in", "excused") for row in rows.values())
     return rows
 
 
@@ -177,9 +181,14 @@ def scores(course, assignment=FIRST):
 def stored(course):
     with contextlib.closing(sqlite3.connect(course.root / "gradebook.db", timeout=60)) as database:
         try:
-            return database.execute("SELECT * FROM centroid_attempt WHERE result NOTNULL ORDER BY id").fetchall()
+            return database.execute("SELECT * FROM centroid_grading WHERE notebooks NOTNULL ORDER BY 1, 2").fetchall()
         except sqlite3.OperationalError:
             return []
+
+
+def kept_files(course):
+    """The files in attempts/, without their receipts."""
+    return {name: data for name, data in snapshot(course.root / "attempts").items() if not name.endswith(RECEIPT)}
 
 
 def snapshot(folder):

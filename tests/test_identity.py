@@ -2,55 +2,25 @@
 
 import io
 import json
+import re
 import zipfile
 from functools import partial
 
 import courses
-import downloads
 import nbformat
 import pytest
 from courses import snapshot
 from downloads import as_csv, from_csv, zipped
 from small import HW, QUESTIONS, small_course, work, write_source
+from terms import canvas, collect, column, fill, moodle, totals
 
 from centroid_course.errors import CourseError
 from centroid_course.lms.groups import read_groups
-
-collect = partial(downloads.collect, assignment=HW, status=0)
-fill = partial(downloads.fill, assignment=HW, status=0)
-totals = partial(courses.totals, assignment=HW)
 
 
 @pytest.fixture
 def course(tmp_path):
     return small_course(tmp_path / "course")
-
-
-@pytest.fixture
-def grade(course, launcher):
-    return lambda: courses.grade_class(course, launcher, HW)
-
-
-def canvas(*people, columns=("hw (5)",)):
-    """People are (name, id, login, and a cell for each column if they have any)."""
-    rows = [[name, number, login, "A", *(cells or [""] * len(columns))] for name, number, login, *cells in people]
-    possible = ["    Points Possible", "", "", "", *["10"] * len(columns)]
-    return [["Student", "ID", "SIS Login ID", "Section", *columns], possible, *rows]
-
-
-def moodle(*people, maximum="10.00"):
-    """People are (participant, name, group)."""
-    header = "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Last modified (grade)".split(",")  # noqa: SIM905
-    rows = [
-        [f"Participant {n}", name, f"{n}@example.org", "Submitted", group, "", maximum, "-"]
-        for n, name, group in people
-    ]
-    return [header, *rows]
-
-
-def column(course, rows, *options, status=0):
-    filled = from_csv(fill(course, as_csv(rows), *options, status=status)[0])
-    return [row[-1] for row in filled[2:]] if rows[0][0] == "Student" else [row[5] for row in filled[1:]]
 
 
 def test_a_name_places_work_only_word_for_word(course, grade):
@@ -60,7 +30,7 @@ def test_a_name_places_work_only_word_for_word(course, grade):
     files = {f"{name}/hw.ipynb": work(course) for name in ("Simulated Amy", "sim LEE", "A Twin")}
     output = collect(course, zipped(files), roster, status=1)
     assert "Simulated_Amy: collected, but is not on the roster" in output
-    grade()
+    grade(course)
     assert column(course, roster, status=1) == ["", "10.00", "", ""]
 
 
@@ -75,7 +45,7 @@ def test_a_folders_name_is_one_student_across_assignments(course):
 def test_logins_that_differ_in_case_are_two_students(course, grade, with_roster):
     roster = canvas(("Upper, Sim", "1", "Sim"), ("Lower, Sim", "2", "sim"))
     collect(course, zipped({"Sim/a.ipynb": work(course), "sim/a.ipynb": work(course, one=0)}), with_roster and roster)
-    grade()
+    grade(course)
     assert column(course, roster) == ["10.00", "5.00"]
 
 
@@ -85,7 +55,7 @@ def test_long_canvas_ids_are_exact(course, grade):
     collect(
         course, zipped({f"one_{one}_{one}_a.ipynb": work(course), f"o_{other}_5_a.ipynb": work(course, one=0)}), roster
     )
-    grade()
+    grade(course)
     assert column(course, roster) == ["10.00", "5.00"]
     assert "not a Canvas id" in fill(course, as_csv(canvas(("One, Sim", "1.1191E+17", "a"))), status=2)[1]
 
@@ -107,7 +77,7 @@ def test_blackboard(course, grade, logins, receipts):
     }
     files |= {f"{one}09-00-00.txt": b"Name: Sim One (s_one)\nAssignment: Lab 1"} if receipts else {}
     assert "read in America/New_York" in collect(course, zipped(files))
-    grade()
+    grade(course)
     assert totals(course) == dict(zip(logins, [10, 9], strict=True))
 
 
@@ -149,21 +119,21 @@ CANVAS_GROUPS = [
 def test_every_member_of_a_group_gets_the_score(course, grade, tmp_path, name, roster, groups):
     (tmp_path / "groups.csv").write_bytes(as_csv(groups or []))
     options = ["--groups", tmp_path / "groups.csv"] if groups else []
-    output = collect(course, zipped({name: work(course, one=0)}), roster, *options, status=1)
-    assert output.count("submitted nothing") == 1
+    output = collect(course, zipped({name: work(course, one=0)}), roster, *options)
+    assert re.search(r"Nothing handed in: (c|3@example.org)\.", output)
     assert "2 graded" in courses.centroid("grade", cwd=course.root)
     [holder] = courses.scores(course, HW)
     courses.mark_by_hand(course, holder, "test_one", HW, manual_score=1)
-    assert column(course, roster, status=1) == ["6.00", "6.00", ""]
+    assert column(course, roster) == ["6.00", "6.00", ""]
     assert len(list(course.root.glob("feedback/*/hw/hw.html"))) == 2
 
 
 def test_a_groups_folder_collected_before_its_members_were_known(course, grade):
     download = zipped({"Group A_3_assignsubmission_file/hw.ipynb": work(course)})
     collect(course, download)
-    grade()
-    assert "1 unchanged" in collect(course, download, WORKSHEET, status=1)
-    assert column(course, WORKSHEET, status=1) == ["10.00", "10.00", ""]
+    grade(course)
+    assert "1 unchanged" in collect(course, download, WORKSHEET)
+    assert column(course, WORKSHEET) == ["10.00", "10.00", ""]
 
 
 def test_a_guess_never_overwrites_marks_and_canvas_gets_one_column(course, grade):
@@ -176,14 +146,14 @@ def test_a_guess_never_overwrites_marks_and_canvas_gets_one_column(course, grade
     marked = canvas(("One, Sim", "1", "a", "3", "7"), columns=["HW 1: Sums (5)", "Other (6)"])
     assert "already holds marks" in filling(as_csv(marked), status=2)[1]
     expected = canvas(("One, Sim", "1", "a", "10.00"), columns=["HW 1: Sums (5)"])
-    assert from_csv(filling(as_csv(marked), "--column", "HW 1: Sums")[0]) == expected
-    assert from_csv(filling(as_csv(marked))[0]) == expected
+    assert from_csv(filling(as_csv(marked), "--column", "HW 1: Sums", "--overwrite")[0]) == expected
+    assert from_csv(filling(as_csv(expected))[0]) == expected
 
 
 def test_moodle_gets_nothing_that_it_would_skip(course, grade):
     roster = moodle((1, "Sim One", ""))
     collect(course, zipped({"Sim One_1_assignsubmission_file/hw.ipynb": work(course)}), roster)
-    grade()
+    grade(course)
     assert "could be 10 or 10000" in fill(course, as_csv(moodle((1, "Sim One", ""), maximum="10.000")), status=2)[1]
     assert "Last modified" in fill(course, as_csv([row[:-1] for row in roster]), status=2)[1]
     courses.mark_by_hand(course, "1@example.org", "test_one", HW, extra_credit=2)
@@ -197,7 +167,7 @@ def test_canvas_feedback_opens_under_the_name_of_the_upload(course, grade):
     collect(
         course, zipped({"a_1_10_hw.ipynb": work(course, one=0), "b_2_11_w.zip": zipped({"hw.ipynb": work(course)})})
     )
-    grade()
+    grade(course)
     courses.exported(course, HW, "--feedback", "feedback.zip")
     with zipfile.ZipFile(course.root / "feedback.zip") as archive:
         notebook = json.loads(archive.read("a_1_10_hw.ipynb"))

@@ -4,7 +4,7 @@ import stat
 import zipfile
 
 import pytest
-from courses import FIRST, centroid, configure, exported, grade_class, hand_in, reopen, snapshot
+from courses import FIRST, centroid, configure, exported, grade_class, hand_in, kept_files, reopen, snapshot
 from downloads import MOODLE_LAYOUTS, as_csv, canvas_rows, collect, download, fill, from_csv, moodle_rows, zipped
 from notebooks import Notebook
 
@@ -24,7 +24,7 @@ def test_from_the_zip_to_the_filled_sheet(course, first, quick_launcher, layout)
     rows = moodle_rows() if layout in MOODLE_LAYOUTS else canvas_rows()
     output = collect(course, download(first, layout), rows)
     assert "7 new" in output
-    for listed in ("notes.txt: could not be placed", "Absent Simulated submitted nothing", "is cut short"):
+    for listed in ("notes.txt: could not be placed", "Nothing handed in: absent@example.org.", "is cut short"):
         assert listed in output
     before = snapshot(course.root)
     assert "0 new, 0 handed in again, 7 unchanged" in collect(course, download(first, layout), rows)
@@ -38,7 +38,7 @@ def test_from_the_zip_to_the_filled_sheet(course, first, quick_launcher, layout)
     scores = OUT_OF_TEN if layout != "folder" else ["10.00", "10.00", *OUT_OF_TEN[2:]]
     assert from_csv(filled) == with_scores(rows, scores)
     assert "left empty: not gradable" in output
-    assert "left empty: nothing handed in" in output
+    assert "Nothing handed in: absent@example.org." in output
     with zipfile.ZipFile(course.root / "feedback.zip") as archive:
         name = {"canvas": "simuléezoë_11_1101_résumé.zip", "folder": "accent@example.org/feedback-centroids.html"}
         page = archive.read(name.get(layout, "Zoë Simulée_501_assignsubmission_file_feedback-centroids.html"))
@@ -124,7 +124,7 @@ def test_one_identity_across_moodle_assignments(course, first):
     shutil.copytree(course.folder("source", FIRST), course.folder("source", "again"))
     for name, offset in ((FIRST, 0), ("again", 100)):
         upload = {f"Twin Simulated_{506 + offset}_assignsubmission_file/a.ipynb": Notebook(first)}
-        collect(course, zipped(upload), moodle_rows(offset), assignment=name)
+        collect(course, zipped(upload), moodle_rows(offset), assignment=name, status=0)
     assert sorted(snapshot(course.root / "submitted")) == [
         f"twin2@example.org/{name}/centroids.ipynb" for name in (FIRST, "again")
     ]
@@ -146,7 +146,7 @@ def test_an_earlier_attempt_is_kept_and_never_comes_back(course, first, quick_la
     assert "1 handed in again" in collect(course, zipped({name.format(6): new}), status=0)
     assert "earlier attempt" in collect(course, zipped({name.format(5): old}))
     assert list(snapshot(course.root / "submitted").values()) == [bytes(new)]
-    assert sorted(snapshot(course.root / "attempts").values()) == sorted([bytes(old), bytes(new)])
+    assert sorted(kept_files(course).values()) == sorted([bytes(old), bytes(new)])
     [row] = exported(course).values()
     assert (row["score"], row["note"]) == ("", "handed in, but not graded yet; run `centroid grade`")
 

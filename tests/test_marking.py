@@ -1,19 +1,17 @@
 """Hand marks, the marking sheet, the term's table and page, and worked solutions. Everyone here is simulated."""
 
 import shutil
-from functools import partial
 
 import courses
 import nbformat
 import pytest
 from courses import centroid, configure, edit_source, hand_in, snapshot
-from downloads import as_csv, from_csv
+from downloads import from_csv
 from notebooks import page_text
 from processes import run
 from small import HW, QUESTIONS, small_course, work, write_source
+from terms import mark_by_hand, page, sheet, store, totals
 
-totals = partial(courses.totals, assignment=HW)
-mark_by_hand = partial(courses.mark_by_hand, assignment=HW)
 ESSAYS = {"ada": 'Café; **bold**,\n"quoted"', "007": "=1+1"}
 
 
@@ -41,21 +39,6 @@ def again(course, launcher):
     return resubmit
 
 
-def sheet(course, *options, status=0):
-    centroid("mark", HW, "--out", "sheet.csv", *options, cwd=course.root, status=status)
-    header, *rows = from_csv((course.root / "sheet.csv").read_bytes())
-    return [dict(zip(header, row, strict=True)) for row in rows]
-
-
-def store(course, rows, status=0, title=(), **saved_as):
-    (course.root / "sheet.csv").write_bytes(as_csv([*title, list(rows[0]), *(r.values() for r in rows)], **saved_as))
-    return centroid("mark", HW, "--in", "sheet.csv", cwd=course.root, status=status)
-
-
-def page(course):
-    return page_text(course.folder("feedback", HW, "ada") / "hw.html")
-
-
 def test_a_row_has_the_text_the_values_and_the_scheme(course):
     formula, ada = sheet(course)
     assert (formula["answer"], ada["answer"]) == ("'=1+1", ESSAYS["ada"])
@@ -67,7 +50,7 @@ def test_a_row_has_the_text_the_values_and_the_scheme(course):
 def test_a_sheet_that_went_through_excel(course):
     bond, ada = sheet(course)
     rows = [ada | {"mark": "2,5", "comment": "Très **bien**"}, bond | {"student_id": "7", "mark": "4"}]
-    store(course, rows, title=[["Week 1"], []], separator=";", encoding="cp1252")
+    store(course, rows, title=[["Week 1"], []], separator=";", encoding="utf-8-sig")
     assert totals(course) == {"ada": 12.5, "007": 14}
     assert "Très <strong>bien</strong>" in (course.folder("feedback", HW, "ada") / "hw.html").read_text()
     assert "**" not in page(course)

@@ -48,7 +48,7 @@ def test_a_resubmission_is_regraded_and_hand_marks_are_kept_and_flagged(course, 
     summary = grade_class(course, quick_launcher)
     assert set(scores(course)["ada"].values()) == {0}
     assert summary.published.changed == {"ada": (31.5, 1.5)}
-    assert "lead has another answer since your mark" in summary.published.standings["ada"].note
+    assert "lead has another answer since your mark" in summary.published.standings.of("ada").note
     assert "1.5 of 32 points" in feedback(course)
     assert "marked an earlier answer" in feedback(course)
     with course.gradebook() as gradebook:
@@ -107,10 +107,17 @@ def test_a_test_that_breaks_on_one_answer_leaves_no_score(course, first, quick_l
     assert scores(course) == {}
 
 
-def test_a_second_run_says_why_it_stops(course, first):
+def with_little_patience():
+    from centroid_course import course
+
+    course.WAIT_SECONDS = 0.1
+
+
+def test_a_second_run_waits_a_while_and_then_says_why_it_stops(course, first):
     hand_in(course, "ada", Notebook(first))
     with course.locked():
-        assert "Another run is at work" in run("centroid", "grade", cwd=course.root, status=2)
+        output = run("centroid", "grade", cwd=course.root, status=2, before=with_little_patience)
+    assert "Another run is at work" in output
     assert scores(course) == {}
 
 

@@ -1,63 +1,23 @@
 """What happens in a term: resubmissions, dates, changed questions and mishaps. Everyone here is simulated."""
 
 import csv
-import shutil
 import sqlite3
 import zipfile
-from functools import partial
 
 import courses
-import downloads
 import pytest
 from courses import centroid, configure, editing, hand_in, named, snapshot
 from downloads import zipped
 from nbgrader.apps import NbGraderAPI
 from notebooks import page_text
-from processes import run, start
+from processes import run
 from small import HW, QUESTIONS, small_course, work, write_source
-from test_upgrade import die_at
-
-ZERO = "c.LateSubmissionPlugin.penalty_method = 'zero'"
-DAILY = "c.Late.per_day = 0.1"
-WORKSHEET = ["Identifier", "Full name", "Email address", "Status", "Grade", "Maximum Grade", "Last modified (grade)"]
-collect = partial(downloads.collect, assignment=HW, status=0)
-totals = partial(courses.totals, assignment=HW)
-mark_by_hand = partial(courses.mark_by_hand, assignment=HW)
+from terms import DAILY, ZERO, attempts, collect, due, from_moodle, mark_by_hand, note, page, submit, totals
 
 
 @pytest.fixture
 def course(tmp_path):
     return small_course(tmp_path / "course")
-
-
-@pytest.fixture
-def grade(launcher):
-    return lambda course: courses.grade_class(courses.reopen(course.root), launcher, HW)
-
-
-def note(course, student="ada"):
-    return courses.exported(course, HW)[student]["note"]
-
-
-def page(course, student="ada"):
-    return page_text(course.folder("feedback", HW, student) / "hw.html")
-
-
-def submit(course, content, when=None, student="ada"):
-    hand_in(course, student, {"hw.ipynb": content} | ({"timestamp.txt": when.encode()} if when else {}), HW)
-
-
-def due(course, when, *options, status=0):
-    return centroid("due", HW, when, *options, cwd=course.root, status=status)
-
-
-def attempts(course, *options, student="ada", status=0):
-    return centroid("attempts", HW, "--student", student, *options, cwd=course.root, status=status)
-
-
-def from_moodle(course, content, state, status=0):
-    rows = [WORKSHEET, ["Participant 7", "Ada Sim", "ada@example.org", state, "", "10.00", "-"]]
-    return collect(course, zipped({"Ada Sim_7_assignsubmission_file/hw.ipynb": content}), rows, status=status)
 
 
 def test_a_late_pdf_leaves_the_work_that_was_on_time(course, grade):
@@ -270,6 +230,7 @@ def test_dates_as_people_write_them(course, when, utc):
 )
 def test_a_date_in_doubt_gets_one_line_and_changes_nothing(course, arguments, message):
     due(configure(course, "c.Course.timezone = 'Europe/Berlin'"), "2026-02-01")
+    collect(course, zipped({"ada/hw.ipynb": work(course)}))
     before = snapshot(course.root)
     [line] = due(course, *arguments, status=2).splitlines()
     assert message in line
@@ -290,7 +251,7 @@ def test_the_hand_out_shows_the_date_and_a_new_one_regrades_nobody(course, grade
 
 def test_an_extension_before_any_work_and_a_later_date_for_all(course, grade):
     configure(course, DAILY)
-    collect(course, zipped({"bo/hw.ipynb": work(course)}), [["Username"], ["ada"], ["bo"]], status=1)
+    collect(course, zipped({"bo/hw.ipynb": work(course)}), [["Username"], ["ada"], ["bo"]])
     due(course, "2026-03-01 12:00")
     due(course, "2026-03-04 12:00", "--student", "ada")
     assert totals(course)["ada"] is None
@@ -394,24 +355,3 @@ def test_a_full_database_gets_one_line(course):
         submit(course, work(course), student=f"s{number}")
     [line] = run("centroid", "grade", cwd=course.root, status=2, before=fill_the_database).splitlines()
     assert "disk is full" in line
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("command", ["collect", "release"])
-def test_killed_at_any_step_it_leaves_nothing_and_loses_nothing(course, grade, tmp_path, command):
-    configure(course, ZERO)
-    collect(course, zipped({"ada_1_10_hw.ipynb": work(course, one=0)}))
-    (tmp_path / "late.zip").write_bytes(zipped({"ada_LATE_1_11_hw.ipynb": work(course)}))
-    arguments = ["collect", HW, tmp_path / "late.zip"] if command == "collect" else ["release"]
-    for step in range(0, 99, 1 if command == "collect" else 7):
-        copy = courses.reopen(shutil.copytree(course.root, tmp_path / str(step) / "course"))
-        process = start("centroid", *arguments, cwd=copy.root, before=partial(die_at, step))
-        process.join()
-        if not process.exitcode:
-            break
-        collect(copy, (tmp_path / "late.zip").read_bytes())
-        grade(copy)
-        assert totals(copy) == {"ada_1": 0}
-        assert sorted(path.name for path in copy.root.glob(".*")) == [".centroid.lock", ".gitignore"]
-        assert len(snapshot(copy.root / "attempts")) == 2
-    assert 3 < step < 98

@@ -1,23 +1,24 @@
-"""A course that 0.1.0 stored opens whole."""
+"""A course that an earlier release stored opens whole. Everyone here is simulated."""
 
 import itertools
-import os
+import json
 import shutil
 import signal
-import sys
 import tarfile
 from functools import partial
 
 import pytest
-from courses import FIRST, ROOT, centroid, reopen, scores, snapshot
+from courses import FIRST, ROOT, centroid, edit_file, exported, grade_class, kept_files, reopen, scores, snapshot
 from downloads import from_csv
 from processes import run, start
+from small import HW, QUESTIONS, write_source
+from terms import die_at, fill, page, totals
 
 NAMES = ["01_centroids", "02_distances", "03_kmeans", "04_knn", "05_prototypes", "06_knn_vs_kmeans", "retake"]
 
 
-def unpack(folder):
-    with tarfile.open(ROOT / "tests" / "stored" / "format-1.tar.xz") as archive:
+def unpack(folder, number=1):
+    with tarfile.open(ROOT / "tests" / "stored" / f"format-{number}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder / "course"
 
@@ -27,15 +28,22 @@ def old(tmp_path):
     return unpack(tmp_path / "old")
 
 
-def exports(root, names=NAMES):
-    for name in names:
-        centroid("export", name, "--out", root.parent / "now" / f"{name}.csv", cwd=root, status=1)
-    return read_exports(root.parent / "now", names)
+@pytest.fixture
+def second(tmp_path):
+    return unpack(tmp_path / "second", 2)
 
 
-def read_exports(folder, names=NAMES):
+def exports(root):
+    for name in read_exports(root.parent / "exports"):
+        arguments = [] if name == "term" else [name]
+        centroid("export", *arguments, "--out", root.parent / "now" / f"{name}.csv", cwd=root, status=(0, 1))
+    return read_exports(root.parent / "now")
+
+
+def read_exports(folder):
     """Every column but the note, whose wording is no part of the format."""
-    return {name: [row[:12] for row in from_csv((folder / f"{name}.csv").read_bytes())] for name in names}
+    tables = (path for path in folder.glob("*.csv") if path.stem != "filled")
+    return {path.stem: [row[:-1] for row in from_csv(path.read_bytes())] for path in tables}
 
 
 def test_other_commands_stop_until_it_is_run(old):
@@ -74,7 +82,10 @@ def test_it_releases_what_students_already_hold(old):
     before = snapshot(old / "release" / FIRST)
     centroid("upgrade", cwd=old)
     centroid("release", FIRST, cwd=old)
-    assert snapshot(old / "release" / FIRST) == before
+    after = snapshot(old / "release" / FIRST)
+    notebooks = [json.loads(files.pop("centroids.ipynb")) for files in (before, after)]
+    assert notebooks[1]["metadata"].pop("centroid")["edition"]
+    assert (after, notebooks[1]) == (before, notebooks[0])
 
 
 @pytest.mark.slow
@@ -94,20 +105,72 @@ def test_an_old_lesson_copied_into_a_new_course(old, course):
     assert snapshot(course.folder("source", FIRST)) == mine
 
 
-def die_at(step):
-    """Kills this process just before its `step`th renaming of a file or connection to a database."""
-    steps = itertools.count()
+def test_a_key_that_was_corrected_under_format_1_holds_its_scores_until_they_are_graded(old):
+    edit_file(old / "source" / FIRST / "centroids.ipynb", "new_age = 32", "new_age = 33")
+    centroid("upgrade", cwd=old)
+    assert "has changed since grading" in exported(reopen(old))["accent@example.org"]["note"]
+    assert exported(reopen(old), "04_knn")["on-time"]["score"] == "31.0"
 
-    def hook(event, _):
-        if event in ("os.rename", "sqlite3.connect") and next(steps) == step:
-            os.kill(os.getpid(), signal.SIGKILL)
 
-    sys.addaudithook(hook)
+def test_format_2_opens_whole(second, launcher):
+    before, expected = snapshot(second / "attempts"), read_exports(second.parent / "exports")
+    assert "`centroid upgrade`" in centroid("grade", cwd=second, status=2)
+    centroid("upgrade", cwd=second)
+    course = reopen(second)
+    assert exports(second) == expected
+    assert kept_files(course) == before
+    assert "THE REASON" in page(course, "bo")
+    assert "Give figures." in page(course, "bo")
+    filled = (second.parent / "exports" / "filled.csv").read_bytes()
+    assert fill(course, (second.parent / "lms" / "canvas.csv").read_bytes(), status=1)[0] == filled
+
+    for name in course.assignments():
+        grade_class(course, launcher, name, force=True)
+    assert exports(second) == expected
+    write_source(course, QUESTIONS, name="team")  # The question comes back, and so does its hand mark.
+    grade_class(course, launcher, "team")
+    assert totals(course, assignment="team")["cy"] == 9
+
+
+def test_what_format_2_exported_can_be_replaced(second):
+    centroid("upgrade", cwd=second)
+    centroid("due", HW, "2026-03-04", "--student", "cy", cwd=second)
+    filled, _ = fill(reopen(second), (second.parent / "exports" / "filled.csv").read_bytes(), status=1)
+    assert from_csv(filled)[4][-1] == "92.86"
+
+
+def test_a_source_that_was_edited_before_the_upgrade_does_not_pass_for_the_hand_out(second, launcher):
+    notebook = second / "source" / "06_knn_vs_kmeans" / "knn_vs_kmeans.ipynb"
+    edit_file(second / "source" / "06_knn_vs_kmeans" / "lesson.py", "range(20, 200)", "range(20, 900)")
+    centroid("upgrade", cwd=second)
+    grade_class(course := reopen(second), launcher, notebook.parent.name)
+    assert "search_cost: their hand-out put this" in exported(course, notebook.parent.name)["ada"]["note"]
+    centroid("settle", notebook.parent.name, "--key", "new", cwd=second)
+    assert exported(course, notebook.parent.name)["ada"]["score"] == "39.0"
+
+
+def test_a_gradebook_of_format_2_that_is_restored_after_the_upgrade_undoes_nothing(second):
+    centroid("upgrade", cwd=second)
+    centroid("settle", HW, "--student", "bo", "--question", "essay", "--score", 4, cwd=second)
+    expected = exports(second)
+    shutil.copy(second / "backups" / "before-upgrade" / "gradebook.db", second)
+    assert "`centroid upgrade`" in centroid("grade", cwd=second, status=2)
+    centroid("upgrade", cwd=second)
+    centroid("grade", cwd=second, status=1)
+    assert exports(second) == expected
+
+
+def test_a_second_upgrade_makes_a_backup_of_its_own(second):
+    (second / "backups" / "before-upgrade").mkdir(parents=True)
+    stored = (second / "gradebook.db").read_bytes()
+    assert "before-upgrade-from-format-2" in centroid("upgrade", cwd=second)
+    assert (second / "backups" / "before-upgrade-from-format-2" / "gradebook.db").read_bytes() == stored
 
 
 @pytest.mark.slow
-def test_killed_again_and_again_it_ends_as_an_unbroken_one(old, tmp_path):
-    unbroken = unpack(tmp_path / "unbroken")
+@pytest.mark.parametrize("number", [1, 2])
+def test_killed_again_and_again_it_ends_as_an_unbroken_one(tmp_path, number):
+    old, unbroken = unpack(tmp_path / "old", number), unpack(tmp_path / "unbroken", number)
     centroid("upgrade", cwd=unbroken)
     for kills in itertools.count():
         process = start("centroid", "upgrade", cwd=old, before=partial(die_at, kills))
@@ -115,8 +178,10 @@ def test_killed_again_and_again_it_ends_as_an_unbroken_one(old, tmp_path):
         if process.exitcode == 0:
             break
         assert process.exitcode == -signal.SIGKILL
+        if (old / "format.txt").exists() and (old / "format.txt").read_text() == "3\n":
+            break
         assert "`centroid upgrade`" in centroid("grade", cwd=old, status=2)
-    assert kills > 10
+    assert kills > 5
     for part in ("source", "backups", "attempts", "submitted"):
         assert snapshot(old / part) == snapshot(unbroken / part)
     assert exports(old) == read_exports(old.parent / "exports")

@@ -1,17 +1,16 @@
 """What nbgrader_config.py calls. It imports nothing heavy, because every nbgrader command loads it."""
 
-import glob
+import importlib
 import os
 import sys
 import sysconfig
-from pathlib import Path
 from typing import Any
 
 from traitlets.config import Config
 
 from centroid_course.times import find_zone, read_moment
 
-PLUGIN = "centroid_course.plugin"
+PLUGIN = "centroid_course.plugin.commands"
 RELEASE_STEPS = [
     "nbgrader.preprocessors.IncludeHeaderFooter",
     "nbgrader.preprocessors.InstantiateTests",
@@ -37,7 +36,9 @@ def plug_in(c: Config) -> None:
     c.ExportApp.plugin_class = f"{PLUGIN}.Export"
     c.HTMLExporter.preprocessors = ["centroid_course.pages.formgrader.ShowScheme"]
     _honour_offsets(c)
-    _release_feedback_where_it_can_go()
+    _take_over_the_exchange("collect", "ExchangeCollect")
+    _take_over_the_exchange("release_assignment", "ExchangeReleaseAssignment")
+    _take_over_the_exchange("release_feedback", "ExchangeReleaseFeedback")
     # To create a gradebook nbgrader runs `alembic`, which is on PATH only in an activated environment.
     scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
     if path.split(os.pathsep)[0] != scripts:
@@ -57,24 +58,14 @@ def _honour_offsets(c: Config) -> None:
         vars(utils)["parse_utc"] = parse_utc
 
 
-def _release_feedback_where_it_can_go() -> None:
-    """nbgrader's exchange stops at the first student whose work did not come through it."""
+def _take_over_the_exchange(step: str, class_name: str) -> None:
+    """The default exchange's class is changed in place, as a setting would displace a hub's own kind of exchange."""
 
     def copy_files(self: Any) -> None:
-        layout, excluded = self.coursedir, self.coursedir.student_id_exclude
-        before, _, after = layout.format_path(layout.feedback_directory, "\0", layout.assignment_id).partition("\0")
-        for folder in map(Path, glob.glob(self.src_path)):  # noqa: PTH207
-            if not all((folder / receipt).is_file() for receipt in ("timestamp.txt", "submission_secret.txt")):
-                student = folder.relative_to(before).parts[0] if after else folder.name
-                self.log.warning(
-                    "%s did not hand in through the exchange, so their feedback stays in %s", student, folder
-                )
-                layout.student_id_exclude += f",{student}"
-        try:
-            stock(self)
-        finally:
-            layout.student_id_exclude = excluded
+        if self.config.Autograde.get("exporter_class") != f"{PLUGIN}.Autograder":  # another course, in the formgrader
+            return stock(self)  # type: ignore[no-any-return]
+        return importlib.import_module("centroid_course.plugin.exchange").run(step, self, stock)  # type: ignore[no-any-return]
 
-    if module := sys.modules.get("nbgrader.exchange.default.release_feedback"):
-        stock = vars(module).setdefault("stock_copy_files", module.ExchangeReleaseFeedback.copy_files)
-        module.ExchangeReleaseFeedback.copy_files = copy_files
+    if module := sys.modules.get(f"nbgrader.exchange.default.{step}"):
+        stock = vars(module).setdefault("stock_copy_files", getattr(module, class_name).copy_files)
+        getattr(module, class_name).copy_files = copy_files

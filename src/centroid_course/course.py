@@ -5,7 +5,9 @@ import dataclasses
 import datetime
 import difflib
 import functools
+import glob
 import logging
+import os
 import re
 import secrets
 import shutil
@@ -30,9 +32,10 @@ if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
 CONFIG = "nbgrader_config.py"
-FORMAT, FORMAT_FILE = 2, "format.txt"
+FORMAT, FORMAT_FILE = 3, "format.txt"
 OLD_IMPORT = re.compile(rb"centroid_course(?=\.topics\b| import topics\b)")
-WORK = ".centroid-work"
+WORK, LOCK = ".centroid-work", ".centroid.lock"
+WAIT_SECONDS = 30  # for another command to finish writing
 NEEDS_UPGRADE = "This course was made by an earlier centroid-course. Run `centroid upgrade` first."
 SETTINGS = {
     "Attempts": ("count",),
@@ -43,6 +46,15 @@ SETTINGS = {
 }
 SILENT = logging.getLogger("centroid.nbgrader")
 SILENT.disabled = True
+
+
+def stored_format(root: Path) -> int:
+    if not (root / FORMAT_FILE).exists():
+        return 1  # 0.1.0 wrote none.
+    written = (root / FORMAT_FILE).read_text("utf-8-sig", "replace").strip()
+    if not written.isdecimal() or int(written) > FORMAT:
+        raise CourseError(f"{FORMAT_FILE} says {written[:20]!r}, so this course needs a newer centroid-course.")
+    return int(written)
 
 
 def write_format(root: Path) -> None:
@@ -89,13 +101,9 @@ class Course:
 
     @property
     def is_of_an_earlier_format(self) -> bool:
-        """0.1.0 wrote no format, but it did write a seed. With neither, this is a plain nbgrader course."""
-        if not (self.root / FORMAT_FILE).exists():
-            return (self.root / "seed.txt").exists()
-        written = (self.root / FORMAT_FILE).read_text("utf-8-sig", "replace").strip()
-        if not written.isdecimal() or int(written) > FORMAT:
-            raise CourseError(f"{FORMAT_FILE} says {written[:20]!r}, so this course needs a newer centroid-course.")
-        return int(written) < FORMAT
+        """With neither a format nor a seed, this is a plain nbgrader course."""
+        is_ours = (self.root / FORMAT_FILE).exists() or (self.root / "seed.txt").exists()
+        return is_ours and stored_format(self.root) < FORMAT
 
     @property
     def needs_upgrade(self) -> bool:
@@ -121,6 +129,20 @@ class Course:
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
         """`step` is source, release, submitted, autograded or feedback."""
         return Path(self.layout.format_path(getattr(self.layout, f"{step}_directory"), student, assignment))
+
+    def students_in(self, step: str, assignment: str) -> list[str]:
+        """Those who have a folder in submitted/, autograded/ or feedback/."""
+        before, _, after = str(self.folder(step, assignment, "\0")).partition("\0")
+        folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
+        found = [path.removeprefix(before).removesuffix(after + os.sep) for path in folders]
+        for name in found:
+            if name != name.encode(errors="replace").decode():
+                raise CourseError(f"The name of the student folder {name} is not UTF-8. Rename it.")
+        return sorted(found)
+
+    @property
+    def records(self) -> Path:
+        return self.root / "records"
 
     def assignment_folders(self) -> list[str]:
         return sorted({path.parent.name for path in self.folder("source", ".").glob("[!.]*/[!.]*.ipynb")})
@@ -199,7 +221,7 @@ class Course:
     def locked(self) -> Iterator[None]:
         """The system drops the lock when its process ends, so a killed run leaves none behind."""
         try:
-            held = filelock.FileLock(self.root / ".centroid.lock").acquire(blocking=False)
+            held = filelock.FileLock(self.root / LOCK).acquire(timeout=WAIT_SECONDS)
         except filelock.Timeout:
             raise CourseError("Another run is at work in this course. Try again when it has finished.") from None
         with held:

@@ -5,6 +5,10 @@ class CourseError(Exception):
     """The command cannot be carried out. The text gives the instructor one line for each cause."""
 
 
+class Unfinished(CourseError):
+    """The command stopped after it had stored something. Running it again carries on from there."""
+
+
 class Ungradable(Exception):
     """The submission cannot be graded. The text names the cause."""
 

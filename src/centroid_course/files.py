@@ -3,17 +3,21 @@
 import hashlib
 import io
 import json
+import os
 import re
+import threading
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from centroid_course.errors import Ungradable
+from centroid_course.errors import CourseError, Ungradable
 from centroid_sandbox.limits import MB, Limits
 
 LITTER = re.compile(
     r"\..*|__MACOSX|__pycache__|centroid_kit|feedback|venv|node_modules|Thumbs\.db|desktop\.ini|.*\.feedback\.html"
 )
+_WRITERS = [threading.Lock() for _ in range(16)]  # Threads that write the same file take turns.
 
 
 def walk(folder: Path, skip: Callable[[str], object] = lambda name: False) -> Iterator[Path]:
@@ -48,15 +52,30 @@ def fingerprint(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
+def short_digest(value: object) -> str:
+    """Of plain data, such as a list of texts."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
 def write_whole(path: Path, data: bytes) -> None:
     if path.is_file() and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(".partial")
-    partial.write_bytes(data)
-    if path.exists():
-        path.chmod(0o644)  # nbgrader leaves its files read-only, and Windows will not replace those.
-    partial.replace(path)
+    # Each file has a draft of its own, under a fixed name, so the next try uses up what a killed one left.
+    code = zlib.crc32(os.fsencode(path.name))
+    draft = path.with_name(f".partial-{code:08x}")
+    with _WRITERS[code % len(_WRITERS)]:
+        draft.write_bytes(data)
+        if path.exists():
+            path.chmod(0o644)  # nbgrader leaves its files read-only, and Windows will not replace those.
+        draft.replace(path)
+
+
+def require_writable(path: Path) -> None:
+    """Lets a command refuse a file's name before it has changed anything."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise CourseError(f"{path} cannot be written: it is a folder, or lies where no file can be made.")
 
 
 def write_all(folder: Path, files: Mapping[str, bytes]) -> None:

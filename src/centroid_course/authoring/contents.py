@@ -16,7 +16,7 @@ from centroid_sandbox.limits import MB
 
 MAX_FOLDER_MB = 2048
 TOOLS_OWN = re.compile(
-    r"\.(git|hg|svn|venv|hypothesis|ipynb_checkpoints|virtual_documents|\w+_cache|DS_Store|partial)|__pycache__"
+    r"\.(git|hg|svn|venv|hypothesis|ipynb_checkpoints|virtual_documents|\w+_cache|DS_Store|partial(-\w+)?)|__pycache__"
     r"|.*\.feedback\.html"
 )
 

@@ -49,7 +49,7 @@ def _blueprint(course: Course, assignment: str, path: Path) -> Blueprint:
         raise CourseError("\n".join(f"{label} {fault}" for fault in faults)) from error
     markers = preprocessors.ClearHiddenTests(config=course.config)
     slots = tuple(
-        Slot(_role(cell), json.loads(json.dumps(cell)), solution, _hidden_lines(solution, markers))
+        Slot(role_of(cell), json.loads(json.dumps(cell)), solution, _hidden_lines(solution, markers))
         for cell, solution in zip(released.cells, solutions, strict=True)
     )
     header = json.loads(json.dumps({key: value for key, value in released.items() if key != "cells"}))
@@ -91,7 +91,7 @@ def _cause(error: Exception) -> str:
     return str(error.__context__ or error).strip().partition("\n")[0][:200]
 
 
-def _role(cell: nbformat.NotebookNode) -> Role:
+def role_of(cell: nbformat.NotebookNode) -> Role:
     if utils.is_task(cell):
         return "task"
     if utils.is_solution(cell):

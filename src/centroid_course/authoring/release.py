@@ -1,4 +1,4 @@
-"""What students get: checked for leaks, then written to release/ as a folder and as a zip."""
+"""What students get, and the one check that it gives nothing away."""
 
 import json
 import re
@@ -7,73 +7,25 @@ from pathlib import Path
 
 import nbformat
 
-from centroid_course.authoring.contents import TOOLS_OWN
 from centroid_course.authoring.leaks import MARKER, held_secret, secrets_of
 from centroid_course.authoring.points import outdated_headings
-from centroid_course.authoring.proof import prove
-from centroid_course.course import Course
 from centroid_course.engine.assignment import Assignment, Blueprint
 from centroid_course.engine.code import parse
 from centroid_course.engine.marking.judges import declarations
-from centroid_course.engine.repair.reader import DUE_LINE
 from centroid_course.errors import CourseError
-from centroid_course.files import walk, write_all, zipped
-from centroid_course.gradebook.store import Store
 from centroid_course.installed import KIT, code
-from centroid_course.times import write_moment
 from centroid_kit.environment import LIBRARIES, installed
-from centroid_sandbox.launcher import Launcher
 
 FACTS = f"{KIT}/grader.json"
 STRAY_MARKER = re.compile(rf"(?im)^\s*#+ *{MARKER.pattern}\W*$")
 
 
-def release(course: Course, assignment: Assignment, launcher: Launcher | None) -> tuple[Path, list[str]]:
-    """With a launcher, the tests are proved first. Returns the zip, and what the instructor should know."""
-    if faults := leaks_in_hand_out(assignment):
+def hand_out(assignment: Assignment, due: str = "") -> dict[str, bytes]:
+    """Whatever writes files for students starts from these, and so cannot pass the leak check by."""
+    if faults := _leaks(assignment):
         raise CourseError("\n".join(faults))
-    found = prove(assignment, launcher) if launcher else []
-    with Store.open(course, assignment) as store:
-        store.db.commit()
-        return _publish(store, hand_out(assignment)), found + remarks(assignment)
-
-
-def show_due_date(store: Store) -> Path | None:
-    """In the hand-out that is already there, without releasing what has changed in source/ since."""
-    folder = store.course.folder("release", store.name)
-    if not folder.is_dir():
-        return None
-    paths = walk(folder, TOOLS_OWN.fullmatch)
-    return _publish(store, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
-
-
-def _publish(store: Store, files: dict[str, bytes]) -> Path:
-    """Everything is built aside first, so a failure leaves the previous release whole."""
-    course, name = store.course, store.name
-    if due := store.rows.due:
-        line = f"**Due:** {write_moment(due, course.zone)}"
-        files |= {file: _with_due_line(data, line) for file, data in files.items() if file.endswith(".ipynb")}
-    target, built, spare = course.folder("release", name), course.aside(), course.aside()
-    write_all(built, files)
-    (spare / "zip").write_bytes(zipped({f"{name}/{file}": data for file, data in files.items()}))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists():
-        target.rename(spare / "previous")
-    built.rename(target)
-    return (spare / "zip").replace(target.parent / f"{name}.zip")
-
-
-def _with_due_line(data: bytes, line: str) -> bytes:
-    notebook = nbformat.reads(data.decode(), nbformat.NO_CONVERT)
-    cell = nbformat.v4.new_markdown_cell(line, id="due-date")
-    if notebook.nbformat_minor < 5:
-        del cell["id"]
-    notebook.cells = [cell, *(other for other in notebook.cells if not DUE_LINE.fullmatch(other.source))]
-    return f"{nbformat.writes(notebook)}\n".encode()
-
-
-def hand_out(assignment: Assignment) -> dict[str, bytes]:
-    files = {f"{book.name}.ipynb": _notebook(book) for book in assignment.notebooks} | assignment.files
+    files = {f"{book.name}.ipynb": _notebook(book, assignment.edition_id, due) for book in assignment.notebooks}
+    files |= assignment.files
     if f"{KIT}/__init__.py" not in files and any(name.partition(".")[0] == KIT for name in assignment.imports):
         files |= code(KIT)
     if f"{KIT}/environment.py" in files:
@@ -109,12 +61,18 @@ def _importable() -> set[str]:
     return set(filter(str.isidentifier, names))
 
 
-def _notebook(book: Blueprint) -> bytes:
-    notebook = json.dumps({**book.header, "cells": [slot.released for slot in book.slots]})
-    return f"{nbformat.writes(nbformat.from_dict(json.loads(notebook)))}\n".encode()
+def _notebook(book: Blueprint, edition: str, due: str) -> bytes:
+    plain = json.dumps({**book.header, "cells": [slot.released for slot in book.slots]})
+    notebook = nbformat.from_dict(json.loads(plain))
+    notebook.metadata["centroid"] = {"edition": edition}
+    if due:
+        notebook.cells.insert(0, nbformat.v4.new_markdown_cell(f"**Due:** {due}", id="due-date"))
+        if notebook.nbformat_minor < 5:
+            del notebook.cells[0]["id"]
+    return f"{nbformat.writes(notebook)}\n".encode()
 
 
-def leaks_in_hand_out(assignment: Assignment) -> list[str]:
+def _leaks(assignment: Assignment) -> list[str]:
     """What cannot be mended by leaving a file out."""
     faults = []
     for name, what in assignment.leaks.items():

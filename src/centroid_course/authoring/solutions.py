@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
-from centroid_course.authoring.release import hand_out, leaks_in_hand_out
+from centroid_course.authoring.release import hand_out
 from centroid_course.course import Course
 from centroid_course.engine.assignment import SCHEME, Assignment, Blueprint
 from centroid_course.engine.marking.judges import load_judges
@@ -19,11 +19,9 @@ from centroid_course.hidden.keys import Key
 
 
 def write_solutions(course: Course, assignment: Assignment) -> Path:
-    if faults := leaks_in_hand_out(assignment):
-        raise CourseError("\n".join(faults))
-    target = course.root / "solutions" / assignment.name
+    files, target = hand_out(assignment), course.root / "solutions" / assignment.name
     with course.locked():
-        files, scratch, built = hand_out(assignment), course.aside(), course.aside()
+        scratch, built = course.aside(), course.aside()
         notebooks = {book.name: _worked(course, assignment, book) for book in assignment.notebooks}
         write_all(scratch, files | {f"{name}.ipynb": nbformat.writes(nb).encode() for name, nb in notebooks.items()})
         for name, notebook in notebooks.items():

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from centroid_course.course import CONFIG, Course, write_format
+from centroid_course.course import CONFIG, LOCK, Course, write_format
 from centroid_course.errors import CourseError
 from centroid_course.installed import STARTER
 
@@ -15,6 +15,7 @@ GITIGNORE = """\
 /exchange/*/
 /feedback/
 /gradebook.db*
+/records/
 /reports/
 /seed.txt
 /solutions/
@@ -40,7 +41,7 @@ Each folder of `source/` is one assignment, and all of it is yours to change.
 | `private/` | references, test inputs, feedback sentences, held-out data | never |
 
 After a change, run `centroid audit` and `centroid release`. `centroid --help` lists the other commands.
-Keep `seed.txt` and `gradebook.db` private, and back them up.
+Keep `seed.txt`, `gradebook.db`, `attempts/` and `records/` private, and back them up.
 """
 
 
@@ -55,6 +56,7 @@ def create(folder: Path, empty: bool = False) -> Course:
             STARTER / "source", folder / "source", ignore=litter, copy_function=shutil.copyfile, dirs_exist_ok=True
         )
     write_format(folder)
+    (folder / LOCK).touch()
     shutil.copyfile(STARTER / CONFIG, folder / CONFIG)
     (folder / ".gitignore").write_text(GITIGNORE)
     (folder / "README.md").write_text(README)

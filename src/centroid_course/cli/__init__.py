@@ -10,9 +10,9 @@ from typing import Any
 
 import typer
 
-from centroid_course.cli import author, marks, term, week
+from centroid_course.cli import author, marks, results, settle, student, term, week
 from centroid_course.cli.console import say
-from centroid_course.errors import CourseError
+from centroid_course.errors import CourseError, Unfinished
 from centroid_sandbox.launcher import SandboxError
 
 app = typer.Typer(
@@ -33,7 +33,7 @@ def _add(function: Callable[..., None]) -> None:
             function(**arguments)
         except (CourseError, SandboxError, OSError) as problem:
             say(str(problem), error=True)
-            raise typer.Exit(2) from None
+            raise typer.Exit(1 if isinstance(problem, Unfinished) else 2) from None
 
 
 def _start_quickly() -> None:
@@ -44,5 +44,6 @@ def _start_quickly() -> None:
     atexit.register(gc.freeze)  # and the one at exit takes half a second.
 
 
-for _command in (*author.COMMANDS, *week.COMMANDS, *marks.COMMANDS, *term.COMMANDS):
-    _add(_command)
+for _module in (author, week, results, marks, term, settle, student):
+    for _command in _module.COMMANDS:
+        _add(_command)

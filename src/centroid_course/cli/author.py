@@ -7,7 +7,8 @@ import typer
 
 from centroid_course.cli.console import finish, say, short
 from centroid_course.cli.context import AnyAssignment, here
-from centroid_course.cli.week import grade_class, write_reports
+from centroid_course.cli.results import write_reports
+from centroid_course.cli.week import grade_class
 from centroid_course.errors import CourseError
 from centroid_sandbox.launcher import Launcher, cores
 
@@ -21,15 +22,17 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("demo")
 
     course = create(folder)
     with course.launcher() as launcher:
+        from centroid_course.authoring.prepare import prepare
         from centroid_course.authoring.simulate import hand_in
-        from centroid_course.grading.batch import local_workers
+        from centroid_course.grading.batch import Batch, local_workers
 
         names = course.assignments()
         _release(course, names, launcher)
         for name in names:
             hand_in(course, name)
         with local_workers(launcher, cores()) as workers:
-            attention = [line for name in names for line in grade_class(course, name, launcher, workers)]
+            batches = (Batch(course, prepare(course, name), launcher, workers) for name in names)
+            attention = [line for batch in batches for line in grade_class(batch)]
     reports, _ = write_reports(course, names)
     [page] = course.folder("feedback", names[0], "simulated-partly-right").glob("*.html")
     say("\nWhere to look:")
@@ -78,12 +81,15 @@ def release(assignment: AnyAssignment = None) -> None:
 
 def _release(course: "Course", names: list[str], launcher: Launcher) -> None:
     from centroid_course.authoring.prepare import prepare
-    from centroid_course.authoring.release import release
+    from centroid_course.publish.hand_out import changes_since_the_last_release, release
 
     refusals = {}
     for name in names:
         try:
-            hand_out, remarks = release(course, prepare(course, name), launcher)
+            prepared = prepare(course, name)
+            if changed := changes_since_the_last_release(course, prepared):
+                say("\n  ".join([f"{name}: this changes questions for the hand-outs that are already out.", *changed]))
+            hand_out, remarks = release(course, prepared, launcher)
         except CourseError as problem:
             refusals[name] = str(problem)
         else:
@@ -121,6 +127,7 @@ def gradescope(
     from centroid_course.authoring.prepare import prepare
     from centroid_course.authoring.proof import prove
     from centroid_course.files import write_whole
+    from centroid_course.gradebook.editions import with_editions
     from centroid_course.gradescope.package import autograder_zip, within_the_container
 
     prepared = prepare(course, name)
@@ -128,7 +135,7 @@ def gradescope(
     with course.launcher() as launcher:
         prove(prepared, launcher)
     out = out or course.root / f"{name}-gradescope.zip"
-    write_whole(out, autograder_zip(prepared, course.limits))
+    write_whole(out, autograder_zip(with_editions(course, prepared), course.limits))
     points = sum(slot.points or 0 for book in prepared.notebooks for slot in book.slots if slot.role == "test")
     say(f"Wrote {short(out)}, for {points:g} autograder points. It holds the solutions: keep it from students.")
 

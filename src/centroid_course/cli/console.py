@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from centroid_course.pages.publish import Published
+    from centroid_course.derive.standings import Standings
+    from centroid_course.engine.assignment import Assignment
+    from centroid_course.gradebook.store import Gradebook
+    from centroid_course.publish import Attention, Published
 
 UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -45,8 +48,39 @@ def progress(title: str) -> Iterator[Callable[[int, int], None]]:
 
 def say_changes(published: "Published") -> None:
     for student, (before, after) in sorted(published.changed.items()):
-        held = ", and is held" if published.standings[student].holds else ""
+        held = ", and is held" if published.standings.of(student).holds else ""
         say(f"  {student}: score changed from {before:g} to {after:g}{held}")
+
+
+def say_absent(students: list[str]) -> None:
+    """That is ordinary, and needs nobody."""
+    if students:
+        say(f"  Nothing handed in: {names(students)}.")
+
+
+def say_keys(standings: "Standings") -> None:
+    from centroid_course.pages.keys import who_sees_the_keys
+
+    for sentence in who_sees_the_keys(standings):
+        say(f"  {sentence}")
+
+
+def names(students: list[str]) -> str:
+    from centroid_course.pages import keys
+
+    return keys.names(students)
+
+
+def publish_and_say(
+    gradebook: "Gradebook", assignment: "Assignment", students: list[str] | None = None, writes: bool = True
+) -> "Attention":
+    """After a decision: publish what follows from it, and say which scores it has moved."""
+    from centroid_course.publish import Published, derive, publish
+
+    standings = derive(gradebook, assignment)
+    published = publish(gradebook, standings, students) if writes else Published(standings, students or [])
+    say_changes(published)
+    return published.attention("ungraded", "unmarked")
 
 
 def finish(attention: list[tuple[str, str]]) -> None:

@@ -9,9 +9,16 @@ import typer
 
 if TYPE_CHECKING:
     from centroid_course.course import Course
-    from centroid_course.gradebook.book import Book
+    from centroid_course.derive.standings import Standings
+    from centroid_course.gradebook.store import Gradebook
 
 AnyAssignment = Annotated[str | None, typer.Argument(help="Default: all of them.", show_default=False)]
+Students = Annotated[list[str] | None, typer.Option("--student", metavar="ID", help="Repeat it for several students.")]
+Reveal = Annotated[
+    bool | None,
+    typer.Option("--reveal/--no-reveal", help="Put this assignment's keys into its feedback, or take them out again."),
+]
+Sheet = Annotated[Path | None, typer.Option(metavar="CSV", help="The Canvas gradebook or Moodle worksheet.")]
 
 
 def here() -> "Course":
@@ -21,10 +28,13 @@ def here() -> "Course":
 
 
 @contextlib.contextmanager
-def book_of(course: "Course", assignment: str) -> Iterator["Book"]:
+def opened(course: "Course", assignment: str, writes: bool = True) -> Iterator[tuple["Gradebook", "Standings"]]:
+    """Ingest and derive, for one assignment. Nothing is stored unless the command goes on to publish."""
     from centroid_course.authoring.prepare import prepare
-    from centroid_course.gradebook.book import open_book
+    from centroid_course.ingest import ingest
+    from centroid_course.publish import derive
 
     [name] = course.assignments(assignment)
-    with open_book(course, prepare(course, name)) as book:
-        yield book
+    prepared = prepare(course, name)
+    with ingest(course, prepared, writes=writes) as gradebook:
+        yield gradebook, derive(gradebook, prepared)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from centroid_course.cli.console import finish, say, short
-from centroid_course.cli.context import book_of, here
+from centroid_course.cli.context import here, opened
 from centroid_course.errors import CourseError, Ungradable
 
 if TYPE_CHECKING:
     from centroid_course.engine.result import NotebookResult
+    from centroid_course.lms.returned_marks import Returned
 
 
 def check(
@@ -30,10 +31,14 @@ def check(
     with course.launcher(not no_sandbox) as launcher:
         from centroid_course.authoring.prepare import prepare
         from centroid_course.files import write_whole
+        from centroid_course.gradebook.editions import with_editions
         from centroid_course.grading.single import NOT_GRADED, as_record, check_file
         from centroid_course.pages.feedback import unofficial_page
 
-        names, prepared = course.assignments(), functools.cache(functools.partial(prepare, course))
+        names, prepared = (
+            course.assignments(),
+            functools.cache(lambda name: with_editions(course, prepare(course, name))),
+        )
         for path in notebooks:
             try:
                 assignment, result = check_file(path, names, prepared, launcher)
@@ -62,6 +67,8 @@ def _in_words(path: Path, result: "NotebookResult", page: Path) -> str:
                 f"  {mark.name}: {mark.score:g} of {mark.points:g}{'' if mark.attempted else ', not attempted'}"
             )
             lines += [f"      {line}" for text in mark.explanation * mark.attempted for line in text.split("\n")]
+    if result.is_of_another_course:
+        lines.append("This notebook was handed out in another course, or another year.")
     return "\n".join([*lines, f"Feedback: {page}"])
 
 
@@ -81,28 +88,40 @@ def mark(
     if bool(out) == bool(sheet):
         raise CourseError("Give either --out, to write a marking sheet, or --in, to store one.")
     course = here()
-    from centroid_course.files import write_whole
-    from centroid_course.lms.marking_sheet import COLUMNS, has_new_marks, read_marks, sheet_rows, store_marks
+    from centroid_course.files import require_writable, write_whole
+    from centroid_course.lms.marking_sheet import COLUMNS, sheet_rows
+    from centroid_course.lms.returned_marks import has_new_marks, read_marks
     from centroid_course.lms.table import to_csv
-    from centroid_course.pages.publish import publish
+    from centroid_course.publish import Published, derive, publish
 
-    with book_of(course, assignment) as book:
-        published = publish(book, book.handed_in(), pages=False)
+    with opened(course, assignment, writes=bool(sheet)) as (gradebook, standings):
+        published = Published(standings, standings.handed_in())
         if out:
-            if out.is_file() and has_new_marks(book, published.standings, out):
+            require_writable(out)
+            rows = sheet_rows(standings, question or [])
+            if out.is_file() and has_new_marks(standings, out):
                 say(f"{out} had marks that are not stored, and is now {_set_aside(out)}.")
-            rows = sheet_rows(book, published.standings, question or [])
             write_whole(out, to_csv([COLUMNS, *rows]))
             say(f"Wrote {out}: {len(rows)} rows. It holds the marking scheme, so keep it from students.")
         elif sheet:
-            store_marks(book, changes := read_marks(book, published.standings, sheet))
-            published = publish(book, book.handed_in())
-            say(f"Stored {len(changes)} marks and comments. {len(published.waiting)} students still wait for a mark.")
-            for item, hand in changes:
-                if item.hand.score not in (None, hand.score):
-                    now = "no hand mark" if hand.score is None else f"{hand.score:g}"
-                    say(f"  {item.standing.facts.holder}, {item.question}: {item.hand.score:g} is replaced by {now}")
-    finish(published.attention("marked"))
+            (returned := read_marks(standings, sheet)).record(standings)
+            published = publish(gradebook, derive(gradebook, standings.assignment))
+            waiting = len(published.waiting)
+            say(f"Stored {len(returned.changes)} marks and comments. {waiting} students still wait for a mark.")
+            _say_what_differs(returned)
+    finish(published.attention("unmarked"))
+
+
+def _say_what_differs(returned: "Returned") -> None:
+    for row in (*returned.changes, *returned.passed_over):
+        stored, given = row.item.hand.score, "no hand mark" if row.hand.score is None else f"{row.hand.score:g}"
+        if stored is None or stored == row.hand.score or not row.is_a_mark:
+            continue
+        about = f"  {row.item.standing.holder}, {row.item.question}"
+        if row in returned.passed_over:
+            say(f"{about}: {stored:g} stays, as it is newer than the {given} that this sheet went out with")
+        else:
+            say(f"{about}: {stored:g} is replaced by {given}")
 
 
 def _set_aside(path: Path) -> Path:
@@ -114,13 +133,13 @@ def _set_aside(path: Path) -> Path:
 def solutions(assignment: str) -> None:
     """Write a worked notebook and its page, to publish after the deadline."""
     course = here()
-    [name] = course.assignments(assignment)
-    from centroid_course.authoring.prepare import prepare
     from centroid_course.authoring.solutions import write_solutions
+    from centroid_course.pages.keys import whose_time_is_running
 
-    say(
-        f"Wrote {short(write_solutions(course, prepare(course, name)))}, with keys and without hidden tests or schemes."
-    )
+    with opened(course, assignment, writes=False) as (_, standings):
+        running = whose_time_is_running(standings, [*standings.everyone(), *standings.unplaced_extensions])
+    say(f"Wrote {short(write_solutions(course, standings.assignment))}, with keys and without hidden tests or schemes.")
+    finish([("do not publish it yet", f"time is still running for {running}")] if running else [])
 
 
 COMMANDS = (check, mark, solutions)

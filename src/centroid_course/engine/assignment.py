@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from centroid_course.engine.code import parse
+from centroid_course.files import fingerprint, short_digest
 
 # What tells this grader's hidden tests from plain nbgrader ones.
 TRUSTED = re.compile(r"centroid_course|\b(from|import) private\b|\brun_tests\(\s*globals\(\)|\bKey\(\s*question\b")
@@ -33,6 +34,7 @@ class Slot:
     released: dict[str, Any]  # the cell as students get it
     solution: str  # its text in source/
     hidden_lines: frozenset[int] = frozenset()
+    given_options: dict[str, str] | None = None  # a quiz's options in the student's hand-out, where they differ
 
     @functools.cached_property
     def text(self) -> str:
@@ -123,7 +125,7 @@ class Blueprint:
 
     def question(self, graded: Slot) -> str:
         """Changes when someone with an earlier hand-out could not answer it."""
-        return " ".join([f"{self.name}/{graded.grade_id}", *sorted(self.asked_names(graded))])
+        return " ".join([graded.grade_id, *sorted(self.asked_names(graded))])
 
     def answers_for(self, graded: Slot) -> list[Slot]:
         """The answer cells that a graded cell is about."""
@@ -201,6 +203,17 @@ class Assignment:
     seed: int
     digest: str  # of the folder and the seed
     grader: str = ""  # the same, of the limits and of the code that scores
+    editions: "tuple[Edition, ...]" = ()  # those that were handed out, oldest first
+
+    @functools.cached_property
+    def edition_id(self) -> str:
+        """It follows from what students get and from nothing else, so it gives no key away."""
+        cells = [[book.name, [(slot.grade_id, slot.text) for slot in book.slots]] for book in self.notebooks]
+        return short_digest([cells, fingerprint(self.files)])
+
+    @property
+    def questions(self) -> list[str]:
+        return [book.question(slot) for book in self.notebooks for slot in book.graded]
 
     @functools.cached_property
     def imports(self) -> frozenset[str]:
@@ -236,3 +249,13 @@ class Assignment:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Assignment) and self.digest == other.digest
+
+
+@dataclass(frozen=True)
+class Edition:
+    """An assignment as it was when it was handed out."""
+
+    id: str
+    assignment: Assignment
+    was_found: bool = False  # in release/, from before editions were recorded, so there may have been earlier ones
+    has_keys: bool = True  # Without them, only the students' side of it is known.

@@ -7,6 +7,7 @@ from typing import Any
 
 from centroid_course.engine.marking.marker import Marker
 from centroid_course.engine.repair.plan import Placed
+from centroid_course.engine.repair.reader import Cell
 from centroid_course.hidden.mark import Mark
 
 IMAGE_ROOM = 20 << 20
@@ -24,9 +25,13 @@ def inert(markdown: str) -> str:
 def write_notebook(marker: Marker) -> str:
     blueprint = marker.blueprint
     room = {"image": IMAGE_ROOM, "text": TEXT_ROOM}
+    match = marker.found.match
+    continued: dict[Cell | None, str] = {
+        cell: slot.grade_id for slot in blueprint.by_hand for cell in match.continuation(slot)
+    }
     cells = []
     for number, placed in enumerate(marker.plan.cells):
-        copy = {"cell_type": placed.kind, "metadata": {}, "source": placed.text}
+        copy: dict[str, Any] = {"cell_type": placed.kind, "metadata": {}, "source": placed.text}
         cell = dict(placed.slot.released) if placed.slot else copy
         if not placed.slot and blueprint.header["nbformat_minor"] >= 5:
             cell["id"] = f"student-cell-{number}"
@@ -37,8 +42,9 @@ def write_notebook(marker: Marker) -> str:
         if placed.kind == "code":
             cell |= {"execution_count": None, "outputs": _outputs(placed, marker, room)}
         if placed.slot and placed.slot in blueprint.by_hand:
-            judged_by = {"values": marker.marks[placed.slot].values}
-            cell["metadata"] = {**placed.slot.released["metadata"], "centroid": judged_by}
+            cell["metadata"] = {**cell["metadata"], "centroid": {"values": marker.marks[placed.slot].values}}
+        if placed.origin in continued:
+            cell["metadata"] = {**cell["metadata"], "centroid": {"continues": continued[placed.origin]}}
         cells.append(cell)
     # A cell on each line. With `indent`, json would fall back on its slow encoder.
     lines = ",\n".join(map(json.dumps, cells))

@@ -69,6 +69,11 @@ class Code:
         return frozenset().union(*(statement.binds for statement in self.statements))
 
     @functools.cached_property
+    def binds_by_itself(self) -> frozenset[str]:
+        """The same, less the names that it only imports."""
+        return frozenset().union(*(statement.binds for statement in self.statements if not statement.is_import))
+
+    @functools.cached_property
     def reads(self) -> frozenset[str]:
         """The names that it needs from earlier cells."""
         needed: frozenset[str] = frozenset()

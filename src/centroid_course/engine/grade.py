@@ -14,11 +14,12 @@ from centroid_course.engine.marking.marker import Marker
 from centroid_course.engine.marking.plain import Baseline
 from centroid_course.engine.marking.skipping import skipped
 from centroid_course.engine.marking.transcript import Transcript
+from centroid_course.engine.marking.work import digest_of_an_answer, digest_of_everything
 from centroid_course.engine.repair.intake import Found, find_notebooks, is_notebook
 from centroid_course.engine.repair.plan import Plan, as_written
 from centroid_course.engine.repair.restore import restored
 from centroid_course.engine.result import NotebookResult, Result
-from centroid_course.errors import GraderFailure, Ungradable
+from centroid_course.errors import Ungradable
 from centroid_course.hidden.mark import Mark
 from centroid_sandbox.launcher import Launcher
 from centroid_sandbox.session import OutOfTime, Session
@@ -34,23 +35,19 @@ class Graded:
 
 def grade(assignment: Assignment, files: dict[str, bytes], launcher: Launcher) -> Graded:
     """Raises Ungradable for the submission's faults, and SandboxError for ours."""
-    markers = _mark_all(assignment, files, launcher, baselines(assignment, launcher))
+    return graded_by(mark_all(assignment, files, launcher), assignment, files)
+
+
+def mark_all(assignment: Assignment, files: dict[str, bytes], launcher: Launcher) -> list[Marker]:
+    """One for each notebook."""
+    return _mark_all(assignment, files, launcher, baselines(assignment, launcher))
+
+
+def graded_by(markers: list[Marker], assignment: Assignment, files: dict[str, bytes]) -> Graded:
+    own = {name: data for name, data in support_files(assignment, files).items() if assignment.files.get(name) != data}
     notebooks = {marker.blueprint.name: write_notebook(marker) for marker in markers}
-    return Graded(Result([_result(marker) for marker in markers]), notebooks)
-
-
-def grade_or_refuse(assignment: Assignment, files: dict[str, bytes], launcher: Launcher) -> Graded:
-    """Whatever goes wrong is an Ungradable, which costs this one submission its result and never gives a zero."""
-    try:
-        graded = grade(assignment, files, launcher)
-    except Ungradable:
-        raise
-    except Exception as error:
-        raise GraderFailure(f"{type(error).__name__}: {error}") from error
-    for mark in graded.result.marks:
-        if mark.fault:
-            raise GraderFailure(f"in {mark.grade_id}, {mark.fault}")
-    return graded
+    whole = digest_of_everything([marker.found.match for marker in markers], own)
+    return Graded(Result([_result(marker, own) for marker in markers], whole), notebooks)
 
 
 @functools.lru_cache(maxsize=16)
@@ -183,10 +180,11 @@ def _improves(new: Mark, old: Mark) -> bool:
     return old.never_ran and not new.never_ran  # It then has more to say about the student's real mistake.
 
 
-def _result(marker: Marker) -> NotebookResult:
+def _result(marker: Marker, files: dict[str, bytes]) -> NotebookResult:
     found, blueprint = marker.found, marker.blueprint
     for slot, mark in marker.marks.items():
         mark.question, mark.absent = blueprint.question(slot), mark.share < 1 and found.match.lacks(slot)
+        mark.work_digest = digest_of_an_answer(found.match, slot, mark, files)
     return NotebookResult(
         blueprint.name,
         blueprint.title,

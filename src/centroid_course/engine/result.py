@@ -14,6 +14,9 @@ class NotebookResult:
     repairs: list[str]
     attention: list[str]
     commented: list[str] = field(default_factory=list)  # the cells that the formgrader has a comment box for
+    # By test cell, where it is not clear which key is the student's: the mark under each, oldest first.
+    by_key: dict[str, list[Mark]] = field(default_factory=dict)
+    is_of_another_course: bool = False
 
     @property
     def score(self) -> float:
@@ -23,6 +26,11 @@ class NotebookResult:
 @dataclass
 class Result:
     notebooks: list[NotebookResult]
+    work_digest: str = ""  # of the student's cells and files, which opening and saving a notebook leaves as it is
+
+    @property
+    def answered(self) -> int:
+        return sum(mark.attempted for mark in self.marks)
 
     @property
     def marks(self) -> list[Mark]:

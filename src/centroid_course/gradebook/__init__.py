@@ -1,1 +1,1 @@
-"""What a course stores about its students. All SQL is here."""
+"""What a course stores: facts that never change, the editions that were handed out, and the results of grading."""

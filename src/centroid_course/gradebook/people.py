@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-import sqlalchemy as sql
+from centroid_course.errors import CourseError
+from centroid_course.gradebook.facts import Facts
 
-from centroid_course.gradebook.tables import ALIASES, STUDENTS
+NAMELESS = ["", "", "", ""]  # the description of a student of whom only the id is known
 
 
 @dataclass(eq=False)
 class Person:
     """Someone as a roster, a download or the gradebook describes them."""
 
-    lms: str = ""  # the kind of `lms_id`, as in the table of aliases
+    lms: str = ""  # the kind of `lms_id`: login, folder, canvas, moodle/ASSIGNMENT or group/ASSIGNMENT
     lms_id: str = ""
     first_name: str = ""
     last_name: str = ""
@@ -40,20 +41,30 @@ def unique(pairs: Iterable[tuple[Hashable, str]]) -> dict[Hashable, str]:
 
 
 class People:
-    def __init__(self, db: sql.Connection) -> None:
-        self._db = db
+    """Someone with two accounts has two entries in `students`. `main_account` says under which they are listed."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
         self.students: dict[str, Person] = {}
         self._aliases: dict[tuple[str, str], str] = {}
         self._ids: dict[tuple[str, str], str] = {}  # a student's id in one LMS
         self._described: set[str] = set()
-        stored = [(row.kind, row.alias, row.student) for row in db.execute(ALIASES.select())]
-        for row in db.execute(STUDENTS.select()):
-            self.students[row.id] = Person("", "", row.first_name or "", row.last_name or "", row.email or "")
-            stored += [("login", row.email, row.id), ("canvas", row.lms_user_id, row.id)]
+        stored = [(*about.split("\n", 1), student) for about, student in facts.every("alias").items()]
+        for student, (first_name, last_name, email, canvas_id) in facts.every("student").items():
+            self.students[student] = Person("", "", first_name, last_name, email)
+            stored += [("login", email, student), ("canvas", canvas_id, student)]
         for kind, alias, student in stored:
             if alias and student in self.students and (kind, alias) not in self._aliases:
                 self._index(kind, alias, student)
         self._taken = {student.casefold() for student in self.students}
+
+    def main_account(self, student: str) -> str:
+        while other := self._facts.get("same_as", about=student):
+            student = other
+        return student
+
+    def is_dropped(self, student: str) -> bool:
+        return bool(self._facts.get("dropped", about=self.main_account(student)))
 
     def label(self, student: str) -> str:
         name = self.students.get(student, Person()).name
@@ -63,9 +74,29 @@ class People:
         return {alias: student for (other, alias), student in self._aliases.items() if other == kind}
 
     def named(self, said: str) -> str | None:
-        """The student whom the instructor means by an id or a login."""
+        """The account that the instructor means by an id or a login."""
         known = (self._aliases.get((kind, said)) for kind in ("login", "folder", "canvas"))
         return said if said in self.students else next(filter(None, known), None)
+
+    def account(self, said: str) -> str:
+        if not (account := self.named(said)):
+            raise CourseError(f"There is no student {said!r} in this course. `centroid export` lists the ids.")
+        return account
+
+    def loosely_named(self, said: str) -> str | None:
+        """The same, also in another case or without its @domain, where that fits just one account."""
+        if account := self.named(said):
+            return account
+        logins = [
+            *((alias, student) for (_, alias), student in self._aliases.items()),
+            *((s, s) for s in self.students),
+        ]
+        forms = [(login.casefold(), student) for login, student in logins if not login.isdecimal()]
+        return unique([*forms, *((login.partition("@")[0], student) for login, student in forms)]).get(said.casefold())
+
+    @property
+    def has_a_roster(self) -> bool:
+        return any(kind == "login" for kind, _ in self._aliases)
 
     def match(self, persons: Sequence[Person], is_whole_class: bool) -> dict[Person, str]:
         """By id, then by login. No student is found twice, and none who has another id in the same LMS.
@@ -99,18 +130,14 @@ class People:
         """Record what is known of a student. With None, they are new, and get an id."""
         if student is None:
             student = self._id_for(person.logins[0] if person.logins else f"{person.name}_{person.lms_id}")
-        if student not in self.students:
-            self._db.execute(STUDENTS.insert(), {"id": student})
-            self.students[student] = Person()
-        known, columns = self.students[student], {}
+        known = self.students.setdefault(student, Person())
         if person.name and (person.logins or not known.name):  # A roster's spelling prevails over a file name's.
-            columns = {"first_name": person.first_name, "last_name": person.last_name}
-        columns |= {"email": person.email} if person.email else {}
-        if changed := {column: value for column, value in columns.items() if getattr(known, column) != value}:
-            vars(known).update(changed)
-            self._db.execute(STUDENTS.update().where(STUDENTS.c.id == student), changed)
+            known.first_name, known.last_name = person.first_name, person.last_name
+        known.email = person.email or known.email
+        canvas_id = (self._facts.get("student", about=student) or NAMELESS)[3]
         if person.lms == "canvas" and person.lms_id.isdecimal() and ("canvas", student) not in self._ids:
-            self._db.execute(STUDENTS.update().where(STUDENTS.c.id == student), {"lms_user_id": person.lms_id})
+            canvas_id = person.lms_id
+        self._facts.note("student", "", student, [known.first_name, known.last_name, known.email, canvas_id])
         self.remember(person.lms, person.lms_id, student)
         for login in person.logins if person.lms != "folder" else ():
             if ("login", login) not in self._aliases:
@@ -120,13 +147,13 @@ class People:
     def remember(self, kind: str, alias: str, student: str) -> None:
         if alias and self._aliases.get((kind, alias)) != student:
             self.forget(kind, alias)
-            self._db.execute(ALIASES.insert(), {"kind": kind, "alias": alias, "student": student})
+            self._facts.note("alias", "", f"{kind}\n{alias}", student)
             self._index(kind, alias, student)
 
     def forget(self, kind: str, alias: str) -> None:
         if student := self._aliases.pop((kind, alias), None):
             self._ids.pop((kind, student), None)
-            self._db.execute(ALIASES.delete().where(ALIASES.c.kind == kind, ALIASES.c.alias == alias))
+            self._facts.note("alias", "", f"{kind}\n{alias}", None)
 
     def _index(self, kind: str, alias: str, student: str) -> None:
         self._aliases[kind, alias] = student

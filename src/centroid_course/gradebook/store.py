@@ -1,42 +1,32 @@
-"""One assignment's part of the gradebook: reading its facts, and storing new ones."""
+"""The gradebook on disk. Nothing is written before `commit`, so a command that is refused changes nothing.
+
+Facts are kept twice, in gradebook.db and in records/facts/. Each copy catches up from the other, so that neither an
+older gradebook.db nor a lost folder takes a fact away.
+"""
 
 import contextlib
-import dataclasses
-import datetime
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 import sqlalchemy as sql
 
 from centroid_course.course import NEEDS_UPGRADE, Course
-from centroid_course.engine.assignment import Assignment
-from centroid_course.engine.result import Result
-from centroid_course.errors import CourseError
-from centroid_course.gradebook.attempts import Attempt, oldest_first
-from centroid_course.gradebook.facts import Facts, Grade, Ledger, Settings
-from centroid_course.gradebook.rows import Rows
-from centroid_course.gradebook.tables import ATTEMPTS, LEDGERS, OURS, SETTINGS
+from centroid_course.errors import CourseError, Unfinished
+from centroid_course.files import short_digest, write_all, write_whole
+from centroid_course.gradebook.facts import Fact, Facts, Grading, Note
+from centroid_course.gradebook.tables import GRADINGS, OURS, RECORDS, SHOWN, STUDENTS
 
-FORMAT_1 = "centroid_result"
-NAME, WHO = sql.bindparam("name", type_=sql.String), sql.bindparam("who", type_=sql.String)
-# Built once: making a statement costs more than running it.
-READ_ATTEMPTS = sql.select(*(ATTEMPTS.c[field.name] for field in dataclasses.fields(Attempt))).where(
-    ATTEMPTS.c.assignment == NAME, ATTEMPTS.c.student == WHO
-)
-THIS_ATTEMPT = ATTEMPTS.c.id == sql.bindparam("row")
-READ_NOTEBOOKS, WRITE_ATTEMPT = (
-    sql.select(ATTEMPTS.c.notebooks).where(THIS_ATTEMPT),
-    ATTEMPTS.update().where(THIS_ATTEMPT),
-)
-THIS_LEDGER = (LEDGERS.c.assignment == NAME) & (LEDGERS.c.student == WHO)
-READ_LEDGER, WRITE_LEDGER = sql.select(LEDGERS.c.data).where(THIS_LEDGER), LEDGERS.update().where(THIS_LEDGER)
+OLDER_FORMATS = {"centroid_result": 1, "centroid_attempt": 2}  # a table that only that format has
+NOT_COPIED = "-lost"  # ends the name of a record about this database alone, which must not outlast a restored one
 
 
-def pack(value: object) -> bytes:
-    return zlib.compress(json.dumps(value, default=vars).encode(), 1)
+def to_json(value: object) -> bytes:
+    # Unlike msgspec's own encoder, json also takes text that is not valid Unicode, as a student's output may be.
+    return json.dumps(msgspec.to_builtins(value)).encode()
 
 
 def unpack(data: bytes) -> Any:
@@ -44,13 +34,15 @@ def unpack(data: bytes) -> Any:
 
 
 @contextlib.contextmanager
-def connect(course: Course, any_format: bool = False) -> Iterator[sql.Connection]:
-    """Nothing is stored until `commit`."""
+def connect(course: Course, may_create: bool = True) -> Iterator[sql.Connection]:
+    if not may_create and _missing_file(course):
+        with sql.create_engine("sqlite://").connect() as empty:
+            STUDENTS.metadata.create_all(empty)
+            yield empty
+        return
     try:
         with course.gradebook() as gradebook:
             gradebook.db.remove()
-            if not any_format and sql.inspect(gradebook.engine).has_table(FORMAT_1):
-                raise CourseError(NEEDS_UPGRADE)
             with gradebook.engine.connect() as db:
                 yield db
     except sql.exc.DatabaseError as error:
@@ -58,100 +50,184 @@ def connect(course: Course, any_format: bool = False) -> Iterator[sql.Connection
         raise CourseError(f"The gradebook cannot be used: {error.orig}.{advice}") from error
 
 
-class Store:
-    def __init__(self, db: sql.Connection, course: Course, assignment: Assignment) -> None:
-        self.db, self.course, self.assignment, self.name = db, course, assignment, assignment.name
-        stored = db.scalar(sql.select(SETTINGS.c.data).where(SETTINGS.c.assignment == self.name))
-        if stored:
-            self.settings = msgspec.convert(json.loads(stored), Settings)
-        else:  # Settings are stored before any attempt is.
-            holders = (course.root / "attempts").glob("*")
-            self.settings = Settings(lost=any((holder / self.name).is_dir() for holder in holders))
-            db.execute(SETTINGS.insert(), {"assignment": self.name})
-        self.rows = Rows(db, course.layout.course_id, self.name)
-        self._enter_the_assignment()
+def _missing_file(course: Course) -> Path | None:
+    """The database's file, if connecting would make it."""
+    url = sql.make_url(course.layout.db_url)
+    return (
+        Path(url.database) if url.drivername == "sqlite" and url.database and not Path(url.database).exists() else None
+    )
+
+
+def older_format(db: sql.Connection) -> int | None:
+    tables = sql.inspect(db).get_table_names()
+    return next((number for table, number in OLDER_FORMATS.items() if table in tables), None)
+
+
+def save_grading(
+    db: sql.Connection, assignment: str, attempt: str, grading: Grading, notebooks: Mapping[str, str] | None = None
+) -> None:
+    """Without `notebooks`, those of the last result stay."""
+    values = {"grading": zlib.compress(to_json(grading), 1)}
+    if notebooks is not None:
+        values["notebooks"] = zlib.compress(to_json(notebooks), 1)
+    _put(db, GRADINGS, {"assignment": assignment, "attempt": attempt}, values)
+
+
+def _put(db: sql.Connection, table: sql.Table, key: dict[str, str], values: Mapping[str, Any]) -> None:
+    if not db.execute(table.update().filter_by(**key), values).rowcount:
+        db.execute(table.insert(), {**key, **values})
+
+
+class Gradebook:
+    def __init__(self, course: Course, db: sql.Connection, writes: bool) -> None:
+        self.course, self.db, self.writes, self.facts = course, db, writes, Facts()
+        self.has_changed = False
+        self.in_submitted: dict[str, dict[str, str]] = {}  # by assignment and student: the attempt last seen there
+        self._has_our_tables = sql.inspect(db).has_table(RECORDS.name)
+        self._shown: dict[str, dict[str, Any]] = {}
+        self._last_read: tuple[str, dict[str, Grading]] = "", {}
+        # What the next commit stores, beside the new facts.
+        self.staged: dict[Path, Path] = {}
+        self._new_gradings: dict[tuple[str, str], tuple[Grading, Mapping[str, str] | None]] = {}
+        self._new_shown: set[tuple[str, str]] = set()
+        self._read_records()
 
     @classmethod
     @contextlib.contextmanager
-    def open(cls, course: Course, assignment: Assignment) -> Iterator[Self]:
-        """Takes the course's lock. What is not committed when an error ends the block is not stored."""
-        with course.locked(), connect(course) as db:
-            OURS.create_all(db)
-            yield cls(db, course, assignment)
-            db.commit()
+    def open(cls, course: Course, writes: bool = True) -> Iterator[Self]:
+        """A writer waits for the course's lock. A reader does not, and cannot commit."""
+        gradebook = None
+        with course.locked() if writes else contextlib.nullcontext():
+            new_file = _missing_file(course) if writes else None
+            try:
+                with connect(course, may_create=writes) as db:
+                    if older_format(db):
+                        raise CourseError(NEEDS_UPGRADE)
+                    yield (gradebook := cls(course, db, writes))
+            except (CourseError, OSError) as problem:
+                if gradebook and gradebook.has_changed:
+                    raise Unfinished(f"{problem} What was done before that is stored.") from problem
+                if new_file:  # nbgrader made it when we connected.
+                    new_file.unlink(missing_ok=True)
+                raise
 
-    def _enter_the_assignment(self) -> None:
-        for student, parked in self.rows.follow(self.assignment).items():
-            ledger = self.ledger(student)
-            ledger.parked |= parked
-            self.save_ledger(student, ledger)
-        asked = {book.question(slot) for book in self.assignment.notebooks for slot in book.graded}
-        earlier = self.settings.always_asked
-        self.settings.always_asked = sorted(asked if earlier is None else asked.intersection(earlier))
-        self.save_settings()
+    def _read_records(self) -> None:
+        self._in_database = {row.name: row.facts for row in self._rows(RECORDS.select())}
+        self._files = {path.stem: path for path in (self.course.records / "facts").glob("[0-9]*.json")}
+        self._records = self._in_database | {
+            name: path.read_bytes() for name, path in self._files.items() if name not in self._in_database
+        }
+        for name in sorted(self._records):
+            try:
+                facts = msgspec.convert(json.loads(self._records[name]), list[Fact])
+            except ValueError as error:
+                raise CourseError(f"records/facts/{name}.json is damaged. Restore it from a backup.") from error
+            for fact in facts:
+                self.facts.learn(fact)
+        if not self._has_our_tables and not older_format(self.db):
+            self._note_the_loss()
 
-    def save_settings(self) -> None:
-        data = json.dumps(self.settings, default=vars)
-        changed = SETTINGS.c.data.is_distinct_from(data)
-        self.db.execute(SETTINGS.update().where(SETTINGS.c.assignment == self.name, changed), {"data": data})
-        self._groups = {member: members for members in self.settings.groups.values() for member in members}
+    def _note_the_loss(self) -> None:
+        """Our tables are stored before any attempt is, so attempts without them tell of a lost gradebook."""
+        what = "hand marks, dates, groups and decisions"
+        if self._records:
+            what = "any marks or dates that were entered in the formgrader since the last command"
+        names = {folder.name for folder in self.course.root.glob("attempts/*/*/")}
+        notes = [Note("lost", name, value=what) for name in sorted(names | self.facts.attempts.keys())]
+        for note in notes:
+            self.facts.learn(note)
+        if notes:
+            self._records[self._next_number() + NOT_COPIED] = to_json(notes)
 
-    def group_of(self, student: str) -> list[str]:
-        return self._groups.get(student, [student])
+    def _next_number(self) -> str:
+        return f"{int(max(self._records, default='0').partition('-')[0]) + 1:08}"
 
-    def with_attempts(self) -> set[str]:
-        return set(self.db.scalars(sql.select(ATTEMPTS.c.student).where(ATTEMPTS.c.assignment == self.name)))
+    def _rows(self, query: sql.Select[Any]) -> list[Any]:
+        return list(self.db.execute(query)) if self._has_our_tables else []
 
-    def attempts(self, student: str) -> list[Attempt]:
-        rows = self.db.execute(READ_ATTEMPTS, {"name": self.name, "who": student})
-        found = [Attempt(**row._asdict()) for row in rows]
-        for attempt in found:
-            attempt.result = _result(attempt.result)
-        return oldest_first(found)
+    # Results.
 
-    def facts(self, student: str) -> Facts:
-        members = self.group_of(student)
-        attempts = oldest_first(attempt for member in members for attempt in self.attempts(member))
-        holder = min(attempts, key=lambda attempt: attempt.id).student if attempts else student
-        extensions = [found for member in members if (found := self.rows.extension(member)) is not None]
-        ledger, (grades, comments) = self.ledger(holder), self.rows.marks(holder)
-        for key, parked in ledger.parked.items():
-            if parked.score is not None or parked.extra:
-                grades.setdefault(key, Grade(None, parked.score, parked.extra, key in ledger.reviews))
-            comments = parked.comments | comments
-        return Facts(holder, members, attempts, ledger, max(extensions, default=datetime.timedelta()), grades, comments)
+    def gradings(self, assignment: str) -> dict[str, Grading]:
+        """By attempt. They are large, so only the last assignment's stay in memory."""
+        if self._last_read[0] != assignment:
+            rows = self._rows(sql.select(GRADINGS.c.attempt, GRADINGS.c.grading).filter_by(assignment=assignment))
+            self._last_read = assignment, {row.attempt: msgspec.convert(unpack(row.grading), Grading) for row in rows}
+        new = {attempt: grading for (name, attempt), (grading, _) in self._new_gradings.items() if name == assignment}
+        self._last_read[1].update(new)
+        return self._last_read[1]
 
-    def add(self, attempt: Attempt) -> None:
-        self.rows.add_student(attempt.student)
-        row = {"assignment": self.name, **_columns(attempt)}
-        attempt.id = self.db.execute(ATTEMPTS.insert().returning(ATTEMPTS.c.id), row).scalar_one()
+    def add_grading(
+        self, assignment: str, attempt: str, grading: Grading, notebooks: Mapping[str, str] | None = None
+    ) -> None:
+        self._new_gradings[assignment, attempt] = grading, notebooks
 
-    def save(self, attempt: Attempt, notebooks: dict[str, str] | None = None) -> None:
-        autograded = {} if notebooks is None else {"notebooks": pack(notebooks)}
-        self.db.execute(WRITE_ATTEMPT, {"row": attempt.id, **_columns(attempt), **autograded})
+    def autograded(self, assignment: str, attempt: str) -> dict[str, str]:
+        query = sql.select(GRADINGS.c.notebooks).filter_by(assignment=assignment, attempt=attempt)
+        return dict(unpack(self.db.execute(query).scalar_one()))
 
-    def notebooks(self, attempt: Attempt) -> dict[str, str]:
-        return dict(unpack(self.db.execute(READ_NOTEBOOKS, {"row": attempt.id}).scalar_one()))
+    # What publishing put into nbgrader's rows. Ingest reads this to find edits, and derive never does.
 
-    def ledger(self, student: str) -> Ledger:
-        stored = self.db.scalar(READ_LEDGER, {"name": self.name, "who": student})
-        return msgspec.convert(json.loads(stored), Ledger) if stored else Ledger()
+    def shown(self, assignment: str) -> dict[str, Any]:
+        """By student. "" stands for the assignment's own row, and in place of an assignment for the class list."""
+        if assignment not in self._shown:
+            rows = self._rows(SHOWN.select().filter_by(assignment=assignment))
+            self._shown[assignment] = {row.student: json.loads(row.data) for row in rows}
+        return self._shown[assignment]
 
-    def save_ledger(self, student: str, ledger: Ledger) -> None:
-        keys, data = {"name": self.name, "who": student}, json.dumps(ledger, default=vars)
-        stored = self.db.scalar(READ_LEDGER, keys)
-        if stored is None:
-            self.db.execute(LEDGERS.insert(), {"assignment": self.name, "student": student, "data": data})
-        elif stored != data:
-            self.db.execute(WRITE_LEDGER, {**keys, "data": data})
+    def set_shown(self, assignment: str, student: str, data: Any) -> None:
+        if self.shown(assignment).get(student) != data:
+            self._shown[assignment][student] = data
+            self._new_shown.add((assignment, student))
 
+    # Writing.
 
-def _result(stored: Any) -> Result | None:
-    return msgspec.convert(unpack(stored), Result) if stored else None
+    def stage(self, target: Path, content: bytes | Mapping[str, bytes]) -> None:
+        """Build a new file or folder aside. The next commit puts it in its place, all at once."""
+        if not self.writes:
+            return
+        built = self.staged[target] = self.course.aside() / "built"
+        if isinstance(content, bytes):
+            built.write_bytes(content)
+        else:
+            write_all(built, content)
 
+    def commit(self) -> None:
+        assert self.writes
+        if not self._has_our_tables:
+            self.create_our_tables()
+            self.db.commit()
+        if self.facts.unsaved:
+            facts = to_json(self.facts.unsaved)
+            self._records[f"{self._next_number()}-{short_digest(facts.decode())[:8]}"] = facts
+        self._insert_new_records()
+        for (assignment, attempt), (grading, notebooks) in self._new_gradings.items():
+            save_grading(self.db, assignment, attempt, grading, notebooks)
+        for assignment, student in self._new_shown:
+            data = json.dumps(self._shown[assignment][student])
+            _put(self.db, SHOWN, {"assignment": assignment, "student": student}, {"data": data})
+        self.has_changed |= bool(self.facts.unsaved or self.staged)
+        # Files come before the facts that name them. If we are killed in between, their receipts tell the next run.
+        write_whole(self.course.records / ".gitignore", b"*\n")
+        for target, built in self.staged.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            built.rename(target)
+        self.db.commit()
+        for name in sorted(self._records.keys() - self._files.keys()):
+            if not name.endswith(NOT_COPIED):
+                self._files[name] = self.course.records / "facts" / f"{name}.json"
+                write_whole(self._files[name], self._records[name])
+        self.facts.unsaved, self.staged, self._new_shown = [], {}, set()
+        self._last_read = ("", {}) if self._new_gradings else self._last_read
+        self._new_gradings = {}
 
-def _columns(attempt: Attempt) -> dict[str, Any]:
-    columns: dict[str, Any] = vars(attempt) | {"result": attempt.result and pack(attempt.result)}
-    for name in ("label", "upload", "problem"):  # They quote file names, which need not be text.
-        columns[name] = columns[name].encode(errors="replace").decode()
-    return {name: value for name, value in columns.items() if name != "id"}
+    def create_our_tables(self) -> None:
+        # SQLite's driver opens a transaction only for a write. This one changes nothing, and brings the tables into it.
+        self.db.execute(STUDENTS.delete().where(sql.false()))
+        OURS.create_all(self.db)
+        self._has_our_tables = True
+        self._insert_new_records()
+
+    def _insert_new_records(self) -> None:
+        for name in sorted(self._records.keys() - self._in_database.keys()):
+            self.db.execute(RECORDS.insert(), {"name": name, "facts": self._records[name]})
+            self._in_database[name] = self._records[name]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from centroid_course.authoring.proof import prove_solution
-from centroid_course.engine.grade import grade_or_refuse
 from centroid_course.engine.result import Result
 from centroid_course.engine.sandbox import new_launcher
+from centroid_course.engine.submission import grade_or_refuse
 from centroid_course.errors import GraderFailure, Ungradable
 from centroid_course.files import read_folder
 from centroid_course.hidden.mark import Mark
@@ -40,6 +40,8 @@ def _report(result: Result) -> dict[str, Any]:
     notes = [note for sheet in result.notebooks for note in (*sheet.attention, *sheet.repairs)]
     notes += [f"{m.name} ({m.points:g} points) is marked by hand." for m in result.marks if m.kind == "manual"]
     notes += [f"{m.name} is for your instructor to look at: {m.doubt}." for m in result.marks if m.doubt]
+    if any(notebook.is_of_another_course for notebook in result.notebooks):
+        notes.append("This notebook was handed out in another course, which is for your instructor to look at.")
     tests = [_test(number, mark) for number, mark in enumerate(result.marks, 1) if mark.kind != "manual"]
     return {"score": result.score, "output": "\n".join(notes), "visibility": "visible", "tests": tests}
 

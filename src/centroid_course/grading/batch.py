@@ -1,4 +1,7 @@
-"""Grading a class: workers run the engine on each attempt, and the calling thread alone stores what they return."""
+"""Grading a class: workers run the engine on each attempt, and the calling thread alone stores what they return.
+
+The course is locked before and after, but not while students' code runs, so other commands can go on.
+"""
 
 import contextlib
 import itertools
@@ -6,21 +9,31 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
+import sqlalchemy as sql
+from msgspec.structs import replace
+
 from centroid_course.authoring.proof import prove_solution
+from centroid_course.course import Course
+from centroid_course.derive.standings import Standings
 from centroid_course.engine.assignment import Assignment
-from centroid_course.engine.grade import Graded, grade_or_refuse
-from centroid_course.errors import CourseError, InDoubt, Ungradable
-from centroid_course.gradebook.attempts import Attempt
-from centroid_course.gradebook.book import Book
-from centroid_course.pages.publish import Published, publish
+from centroid_course.engine.grade import Graded
+from centroid_course.engine.submission import grade_or_refuse
+from centroid_course.errors import CourseError, InDoubt, Unfinished, Ungradable
+from centroid_course.gradebook.editions import with_editions
+from centroid_course.gradebook.facts import Attempt, Grading
+from centroid_course.gradebook.store import connect, save_grading
+from centroid_course.ingest import ingest
+from centroid_course.ingest.attempts import read_files, without_stamps
+from centroid_course.publish import Published, derive, publish
 from centroid_sandbox.launcher import Launcher
 
-Progress = Callable[[int, int], object]  # gets the number of students done, and of all
+Progress = Callable[[int, int], object]  # gets the number of attempts done, and of all
 
 
 @dataclass
 class Workers:
-    submit: Callable[[Assignment, dict[str, bytes]], Future[Graded]]  # The future may raise Ungradable.
+    # It takes the files, and the ids of the editions that were out. The future may raise Ungradable.
+    submit: Callable[[Assignment, dict[str, bytes], tuple[str, ...]], Future[Graded]]
     count: int
 
 
@@ -28,8 +41,12 @@ class Workers:
 def local_workers(launcher: Launcher, jobs: int) -> Iterator[Workers]:
     """Threads are enough: the students' code runs in other processes."""
     pool = ThreadPoolExecutor(jobs)
+
+    def submit(assignment: Assignment, files: dict[str, bytes], editions: tuple[str, ...]) -> Future[Graded]:
+        return pool.submit(grade_or_refuse, assignment, files, launcher, editions)
+
     try:
-        yield Workers(lambda assignment, files: pool.submit(grade_or_refuse, assignment, files, launcher), jobs)
+        yield Workers(submit, jobs)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -46,74 +63,104 @@ class Summary:
 
 @dataclass
 class Batch:
-    book: Book
+    course: Course
+    assignment: Assignment
     launcher: Launcher
     workers: Workers
     force: bool = False
+    pages: bool = True
 
-    def run(self, students: list[str], progress: Progress = lambda done, total: None, pages: bool = True) -> Summary:
-        members = list(dict.fromkeys(member for student in students for member in self.book.store.group_of(student)))
-        self.book.adopt(members)
-        self._graded: dict[int, None] = {}  # ids, in the order of finishing
-        self._told: list[str] = []
-        pending: dict[Future[Graded], Attempt] = {}
-        todo = self._todo(members, progress)
-        while True:
-            for attempt, files in itertools.islice(todo, 2 * self.workers.count + 2 - len(pending)):
-                pending[self.workers.submit(self.book.assignment, files)] = attempt
-            if not pending:
-                return self._summarise(publish(self.book, members, pages))
-            for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                self._finish(pending.pop(future), future)
+    def run(
+        self,
+        start: Callable[[Standings], list[str] | None] = lambda standings: None,
+        progress: Progress = lambda done, total: None,
+    ) -> Summary:
+        """`start` may record the command's own decisions. It returns the students to grade, or None for all."""
+        with ingest(self.course, self.assignment) as gradebook:
+            students = start(standings := derive(gradebook, self.assignment))
+            if not (todo := self._todo(standings, standings.handed_in() if students is None else students)):
+                return _summarise(publish(gradebook, standings, students, self.pages), [], [])
+            remarks = prove_solution(self.assignment, self.launcher)  # Tests may have changed since release.
+            publish(gradebook, standings, students=(), pages=False)
+        try:
+            graded = self._grade(todo, progress)
+            with ingest(self.course, self.assignment) as gradebook:
+                published = publish(gradebook, derive(gradebook, self.assignment), students, self.pages)
+        except Unfinished:
+            raise
+        except (CourseError, OSError) as problem:
+            raise Unfinished(f"{problem} What is finished is stored, so run this again.") from problem
+        return _summarise(published, remarks, graded)
 
-    def _todo(self, students: list[str], progress: Progress) -> Iterator[tuple[Attempt, dict[str, bytes]]]:
+    def _todo(self, standings: Standings, students: list[str]) -> dict[Attempt, Grading]:
         """One with a problem or a doubt is tried each time: the instructor may have mended or installed something."""
-        assignment = self.book.assignment
-        for done, student in enumerate(students):
-            progress(done, len(students))
-            for attempt in self.book.store.attempts(student):
-                is_current = (attempt.tests, attempt.grader) == (assignment.digest, assignment.grader)
-                is_settled = attempt.result and not attempt.problem and not any(m.doubt for m in attempt.result.marks)
-                if is_current and is_settled and not self.force:
-                    continue
-                self._told = prove_solution(assignment, self.launcher)  # Tests may have changed since release.
-                try:
-                    yield attempt, self.book.folders.read(attempt).files
-                except Ungradable as problem:
-                    self._refuse(attempt, problem)
+        todo = {}
+        for attempt in (attempt for student in students for attempt in standings.of(student).attempts):
+            grading = standings.gradings.get(attempt.folder, Grading())
+            is_current = (grading.tests, grading.grader) == (self.assignment.digest, self.assignment.grader)
+            notebooks = grading.result.notebooks if grading.result else []
+            has_a_doubt = any(m.doubt and m.grade_id not in book.by_key for book in notebooks for m in book.marks)
+            if self.force or not is_current or grading.problem or has_a_doubt:
+                todo[attempt] = grading
+        return todo
 
-    def _finish(self, attempt: Attempt, future: Future[Graded]) -> None:
+    def _grade(self, todo: dict[Attempt, Grading], progress: Progress) -> list[str]:
+        """Returns the attempts that got a result, in the order of finishing."""
+        assignment, waiting = with_editions(self.course, self.assignment), iter(todo)
+        running: dict[Future[Graded], Attempt] = {}
+        graded: list[str] = []
+        with connect(self.course) as db:
+            for done in itertools.count():
+                for attempt in itertools.islice(waiting, 2 * self.workers.count + 2 - len(running)):
+                    running[self._submit(assignment, attempt)] = attempt
+                if not running:
+                    break
+                future = next(iter(wait(running, return_when=FIRST_COMPLETED).done))
+                attempt = running.pop(future)
+                graded += [attempt.folder] if self._store(db, attempt, todo[attempt], future) else []
+                progress(done + 1, len(todo))
+        return graded
+
+    def _submit(self, assignment: Assignment, attempt: Attempt) -> Future[Graded]:
+        try:
+            return self.workers.submit(assignment, without_stamps(read_files(self.course, attempt)), attempt.editions)
+        except Ungradable as problem:
+            refused: Future[Graded] = Future()
+            refused.set_exception(problem)
+            return refused
+
+    def _store(self, db: sql.Connection, attempt: Attempt, earlier: Grading, future: Future[Graded]) -> bool:
+        """Returns whether there is a new result."""
         try:
             graded = future.result()
         except Ungradable as problem:
-            return self._refuse(attempt, problem)
+            # Files that were once graded are not at fault now, and no earlier attempt should count in their place.
+            in_doubt = isinstance(problem, InDoubt) or bool(earlier.result)
+            grading, notebooks = replace(earlier, problem=str(problem), in_doubt=in_doubt), None
         except CourseError:
             raise
         except Exception as error:
-            raise CourseError(
-                f"The workers were lost ({error!r}). What is finished is stored, so run again."
-            ) from error
-        attempt.result, attempt.problem, attempt.in_doubt = graded.result, "", False
-        attempt.tests, attempt.grader = self.book.assignment.digest, self.book.assignment.grader
-        self.book.store.save(attempt, graded.notebooks)
-        self._graded[attempt.id] = None
-        return self.book.store.db.commit()
+            raise CourseError(f"The workers were lost ({error!r}).") from error
+        else:
+            grading = Grading(self.assignment.digest, self.assignment.grader, graded.result)
+            notebooks = graded.notebooks
+        save_grading(db, self.assignment.name, attempt.folder, grading, notebooks)
+        db.commit()
+        return notebooks is not None
 
-    def _refuse(self, attempt: Attempt, problem: Ungradable) -> None:
-        # Files that were once graded are not at fault now, and no earlier attempt should count in their place.
-        attempt.problem, attempt.in_doubt = str(problem), isinstance(problem, InDoubt) or bool(attempt.result)
-        self.book.store.save(attempt)
-        self.book.store.db.commit()
 
-    def _summarise(self, published: Published) -> Summary:
-        summary, order = Summary(published, self._told), {attempt: place for place, attempt in enumerate(self._graded)}
-        standings = [(s.attempt.id if s.attempt else 0, student, s) for student, s in published.standings.items()]
-        for attempt, student, standing in sorted(standings, key=lambda entry: order.get(entry[0], 0)):
-            if standing.facts.unrecorded or (standing.attempt and standing.attempt.problem):
-                summary.refused.append(student)
-            elif standing.result and attempt in order:
-                summary.graded.append(student)
-                summary.repaired += [student] * any(notebook.repairs for notebook in standing.result.notebooks)
-            elif standing.result:
-                summary.unchanged.append(student)
-        return summary
+def _summarise(published: Published, remarks: list[str], graded: list[str]) -> Summary:
+    summary, order = Summary(published, remarks), {folder: place for place, folder in enumerate(graded)}
+    standings = {student: published.standings.of(student) for student in published.students}
+    folders = {student: standing.attempt.folder if standing.attempt else "" for student, standing in standings.items()}
+    for student in sorted(standings, key=lambda student: order.get(folders[student], 0)):
+        standing = standings[student]
+        if standing.is_held_for("unreadable", "incomplete"):
+            summary.refused.append(student)
+        elif standing.result and folders[student] in order:
+            summary.graded.append(student)
+            if any(notebook.repairs for notebook in standing.result.notebooks):
+                summary.repaired.append(student)
+        elif standing.result:
+            summary.unchanged.append(student)
+    return summary

@@ -10,8 +10,9 @@ from concurrent.futures import Future
 
 from centroid_course.authoring.proof import prove_solution
 from centroid_course.engine.assignment import Assignment
-from centroid_course.engine.grade import Graded, grade_or_refuse
+from centroid_course.engine.grade import Graded
 from centroid_course.engine.sandbox import new_launcher
+from centroid_course.engine.submission import grade_or_refuse
 from centroid_course.errors import CourseError
 from centroid_course.grading.batch import Workers
 from centroid_course.installed import scoring_digest
@@ -41,20 +42,20 @@ def cluster_workers(address: str, limits: Limits, confine: bool) -> Iterator[Wor
             """A task, not scattered data, so that it outlives the worker that holds it."""
             return client.submit(bytes, pickle.dumps((assignment, limits, confine)), pure=False)
 
-        def submit(assignment: Assignment, files: dict[str, bytes]) -> Future[Graded]:
-            task = executor.submit(_on_worker, scoring_digest(), shipped(assignment), pickle.dumps(files))
+        def submit(assignment: Assignment, files: dict[str, bytes], editions: tuple[str, ...]) -> Future[Graded]:
+            task = executor.submit(_on_worker, scoring_digest(), shipped(assignment), pickle.dumps(files), editions)
             assert isinstance(task, Future)
             return task
 
         yield Workers(submit, sum(client.nthreads().values()))
 
 
-def _on_worker(digest: str, setting: bytes, files: bytes) -> Graded:
+def _on_worker(digest: str, setting: bytes, files: bytes, editions: tuple[str, ...]) -> Graded:
     if digest != scoring_digest():
         raise CourseError("A Dask worker has another version of centroid-course. Install the same one everywhere.")
     with _setting_up:
         assignment, launcher = _set_up(setting)
-    return grade_or_refuse(assignment, pickle.loads(files), launcher)
+    return grade_or_refuse(assignment, pickle.loads(files), launcher, editions)
 
 
 @functools.lru_cache(maxsize=16)

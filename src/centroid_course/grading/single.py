@@ -6,9 +6,9 @@ from typing import Any
 
 from centroid_course.authoring.proof import prove_solution
 from centroid_course.engine.assignment import Assignment
-from centroid_course.engine.grade import grade_or_refuse
 from centroid_course.engine.repair.intake import best_match
 from centroid_course.engine.result import NotebookResult
+from centroid_course.engine.submission import grade_or_refuse
 from centroid_course.errors import Ungradable
 from centroid_sandbox.launcher import Launcher
 from centroid_sandbox.limits import MB

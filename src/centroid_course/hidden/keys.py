@@ -1,5 +1,7 @@
 """Quiz keys: what an answer earns, and what to say about it without giving the key away."""
 
+import contextlib
+import copy
 import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -9,6 +11,7 @@ from centroid_course.hidden.mark import Mark, Reason, no_value
 from centroid_course.hidden.subject import Subject
 from centroid_kit import quiz
 from centroid_kit.compare import difference
+from centroid_kit.quiz.lettered import Lettered
 from centroid_kit.show import show
 from centroid_sandbox.calls import Calls
 
@@ -53,6 +56,27 @@ class Key:
             namespace: dict[str, Any] = {}
             exec(question.program(self.setup, self.right), namespace)
             self.effect = namespace["_filled_in"]()
+
+    def for_options(self, given: Mapping[str, str]) -> "Key":
+        """This key for a hand-out whose options had other letters, or other words."""
+        assert isinstance(self.question, Lettered)
+        by_text = {text: letter for letter, text in given.items()}
+        moved = {now: by_text[text.strip()] for now, text in self.question.options.items() if text.strip() in by_text}
+        reworded = {now: now for now in self.question.options if now in given.keys() - moved.values()}
+        key, letters = copy.copy(self), reworded | moved
+        key.question = copy.copy(self.question)
+        key.question.options = dict(given)
+        try:
+            key.right = _relettered(self.right, letters)
+            key.accepted = [_relettered(answer, letters) for answer in self.accepted]
+        except KeyError:
+            raise BrokenTest("the hand-out did not offer the right option") from None
+        key.wrong = {}
+        for claim, sentence in self.wrong.items():
+            with contextlib.suppress(KeyError):  # A sentence about one option may not fit another.
+                items = {item: item for item in getattr(self.question, "items", ())}
+                key.wrong[_relettered(claim, items | moved)] = sentence
+        return key
 
     @property
     def wrong_answers(self) -> list[Any]:
@@ -112,6 +136,14 @@ class Key:
         """The entries of `wrong` that this answer makes."""
         made = self.question.claims(given)
         return [claim for claim in self.wrong if any(self.question.same(one, claim, self.within) for one in made)]
+
+
+def _relettered(answer: Any, letters: Mapping[str, str]) -> Any:
+    if isinstance(answer, str):
+        return letters[answer]
+    if isinstance(answer, dict):
+        return {item: letters[letter] for item, letter in answer.items()}
+    return type(answer)(letters[letter] for letter in answer)
 
 
 def _of_the_installed_kit(question: Any) -> quiz.Question:

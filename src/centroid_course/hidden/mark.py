@@ -36,6 +36,7 @@ class Mark:
     prompt: str = ""
     work: str = ""
     work_is_code: bool = True
+    work_digest: str = ""  # of all that a marker would see of this answer
     tests: list[tuple[str, bool]] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
     wrong_picks: list[str] = field(default_factory=list)  # the wrong parts of a quiz answer, for the report

@@ -12,7 +12,10 @@ from typing import Literal
 from centroid_course.errors import CourseError
 from centroid_course.lms.archive import Entry
 
-MOODLE = re.compile(r"(?:.*?/)??(?P<prefix>(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+)(?:_/|_|/)(?P<file>.+)")
+# The folder of the students who are in no group has no id.
+MOODLE = re.compile(
+    r"(?:.*?/)??(?P<prefix>(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+)(?:_/|_|/)(?P<file>.+)"
+)
 BLACKBOARD = re.compile(r"(?P<head>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
 CANVAS_END = r"_(?:(?P<attempt>\d{1,18})_(?P<file>.+)|(?P<entry>text|link)\.html)"
 CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+){CANVAS_END}")
@@ -71,7 +74,8 @@ def _moodle(entries: list[Entry]) -> Download:
     download = Download("moodle")
     for entry in entries:
         if match := MOODLE.fullmatch(entry.path):
-            download.add(match["id"], match["name"], File(match["file"], entry, entry.saved, f"{match['prefix']}_"))
+            file = File(match["file"], entry, entry.saved, f"{match['prefix']}_")
+            download.add(match["id"] or match["name"], match["name"], file)
         else:
             download.unplaced.append(entry.path)
     return download

@@ -2,37 +2,46 @@
 
 from typing import Any
 
+from centroid_course.derive.standings import Standings
+from centroid_course.derive.term import Term
 from centroid_course.files import zipped
-from centroid_course.gradebook.book import Book
 from centroid_course.gradebook.people import Person
-from centroid_course.gradebook.standing import Standing
-from centroid_course.gradebook.term import Term
 from centroid_course.pages.feedback import as_notebook, feedback_pages
 
+EXCUSED = "excused"
 # nbgrader's own columns, and two more.
 COLUMNS = """assignment duedate timestamp student_id last_name first_name email
     raw_score late_submission_penalty score max_score late note""".split()  # noqa: SIM905
 
 
-def table_row(book: Book, student: str, standing: Standing) -> list[Any]:
-    person, score = book.people.students.get(student, Person()), standing.score
-    penalty = float(sum(tally.penalty for tally in standing.tallies.values()))
+def table_row(standings: Standings, student: str) -> list[Any]:
+    person, standing = standings.people.students.get(student, Person()), standings.of(student)
+    score, penalty = standing.score, float(standing.penalty)
     numbers = [None] * 3 if score is None else [round(score + penalty, 6), penalty, float(score)]
-    handed_in = standing.attempt.time if standing.attempt else None
     names = [student, person.last_name, person.first_name, person.email]
-    late = "yes" if standing.is_late else ""
-    return [book.name, book.policy.due, handed_in, *names, *numbers, float(book.assignment.points), late, standing.note]
+    late, note = "yes" if standing.is_late else "", EXCUSED if standings.is_excused(student) else standing.note
+    return [
+        standings.name,
+        standings.due,
+        standing.handed_in,
+        *names,
+        *numbers,
+        float(standings.assignment.points),
+        late,
+        note,
+    ]
 
 
-def assignment_table(book: Book, standings: dict[str, Standing]) -> list[list[Any]]:
-    books = book.assignment.notebooks if book.course.setting("Export", "questions", False) else ()
+def assignment_table(standings: Standings) -> list[list[Any]]:
+    books = standings.assignment.notebooks if standings.course.setting("Export", "questions", False) else ()
     cells = [(notebook.name, slot.grade_id) for notebook in books for slot in notebook.graded]
     names = [f"{notebook}/{cell}" if len(books) > 1 else cell.removeprefix("test_") for notebook, cell in cells]
     rows: list[list[Any]] = [[*COLUMNS, *(f"question {name}" if name in COLUMNS else name for name in names)]]
-    for student, standing in standings.items():
-        tallies = standing.tallies if standing.score is not None else {}
+    for student in standings.everyone():
+        standing = standings.of(student)
+        tallies = standing.tallies if standing.score is not None and standing.whole.score is None else {}
         scores = [tallies[notebook].scores.get(cell) if notebook in tallies else None for notebook, cell in cells]
-        rows.append([*table_row(book, student, standing), *scores])
+        rows.append([*table_row(standings, student), *scores])
     return rows
 
 
@@ -40,30 +49,35 @@ def term_table(term: Term) -> list[list[Any]]:
     assignments = [part.name for part in term.parts]
     rows: list[list[Any]] = [["student_id", "last_name", "first_name", "email", *assignments, "total", "note"]]
     for student in term.students:
-        person, scores = term.people[student], [part.scores.get(student) for part in term.parts]
+        person = term.people.students.get(student, Person())
+        scores = [EXCUSED if student in part.excused else part.scores.get(student) for part in term.parts]
         names = [student, person.last_name, person.first_name, person.email]
         rows.append([*names, *scores, term.total(student), term.note(student)])
     return rows
 
 
-def feedback_zip(book: Book, standings: dict[str, Standing]) -> tuple[bytes, int]:
+def feedback_zip(standings: Standings) -> tuple[bytes, int]:
     """The zip, and the number of students whose score is final and who are therefore in it."""
     files: dict[str, bytes] = {}
-    final = {student: s for student, s in standings.items() if s.score is not None and s.result}
-    for student, standing in final.items():
-        attempt = standing.attempt
-        assert attempt
-        if attempt.upload and student != attempt.student:
-            continue  # The LMS shows a group what is uploaded for one of its members.
-        pages = {f"feedback-{name}": page for name, page in feedback_pages(book, student, standing).items()}
+    final = [s for s in standings.handed_in() if standings.of(s).score is not None and standings.of(s).has_feedback]
+    for student in final:
+        standing, accounts = standings.of(student), standings.accounts_of(student)
         # An LMS takes feedback for the upload that it has now, which need not be the one that counts.
-        uploads = [other.upload for other in standing.facts.attempts if other.upload and other.student == student]
+        uploads = [attempt.upload for attempt in standing.attempts if attempt.upload and attempt.student in accounts]
+        counting = standings.scorer(student).original(standing.attempt) if standing.attempt else None
+        if counting and counting.upload and counting.student in standing.members and counting.student not in accounts:
+            continue  # The LMS shows a group what is uploaded for one of its members.
+        pages = {f"feedback-{name}": page for name, page in feedback_pages(standings, student).items()}
         if not uploads:
             files |= {f"{student}/{name}": page for name, page in pages.items()}
         elif "_assignsubmission_" in uploads[-1]:
             files |= {f"{uploads[-1]}{name}": page for name, page in pages.items()}
         else:
-            files[attempt.upload or uploads[-1]] = _as_uploaded(attempt.upload or uploads[-1], pages)
+            upload = counting.upload if counting and counting.upload in uploads else uploads[-1]
+            if standing.result:
+                files[upload] = _as_uploaded(upload, pages)
+            else:  # It was a PDF or the like, and feedback under that name would not open.
+                files |= {f"{student}/{name}": page for name, page in pages.items()}
     return zipped(files), len(final)
 
 

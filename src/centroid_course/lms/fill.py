@@ -1,20 +1,22 @@
-"""Putting scores into the instructor's own Canvas gradebook or Moodle worksheet, as that system will import it."""
+"""Putting scores into the instructor's own Canvas gradebook or Moodle worksheet, as that system will import it.
 
-import re
+The LMS is the book of record. A cell is replaced only if it is empty, or holds what an earlier export wrote.
+"""
+
 from dataclasses import dataclass, field
 
+from centroid_course.derive.standings import Standings
 from centroid_course.errors import CourseError
-from centroid_course.gradebook.book import Book
-from centroid_course.gradebook.standing import Standing
+from centroid_course.gradebook.facts import ANY_COLUMN
+from centroid_course.lms.columns import EXCUSED, canvas_column, cells, identity_of, moodle_column, note_who_is_excused
 from centroid_course.lms.identity import check_worksheet
-from centroid_course.lms.roster import Roster
+from centroid_course.lms.roster import Listed, Roster
 from centroid_course.lms.table import NUMBER, Table, fold, to_number
-from centroid_course.pages.publish import Attention
+from centroid_course.publish import Attention
 
-CANVAS_ID = re.compile(r"\s*\(\d+\)\s*$")
-LABELS = re.compile(r"(?i)\b(assignment|homework|exercise|notebook|week|lab|hw|ps)(\b|(?=\d))|\d")
 CANVAS_IDENTITY = "student lastname firstname id sisuserid sisloginid integrationid rootaccount section".split()  # noqa: SIM905
-EXCUSED = ("EX", "N/A")
+EMPTY = ("", "-")
+ROUNDING = 0.006  # Scores are written with two decimals.
 
 
 @dataclass
@@ -22,50 +24,131 @@ class Filled:
     column: str
     count: int = 0
     attention: Attention = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
 
 
-def fill(book: Book, roster: Roster, standings: dict[str, Standing], wanted: str | None) -> Filled:
-    """Changes the roster's table."""
+def fill(standings: Standings, roster: Roster, wanted: str | None, overwrite: bool) -> Filled:
+    """Changes the roster's table, and records what was written."""
     if roster.lms == "list":
         raise CourseError("Only a Canvas gradebook or a Moodle worksheet can be filled. Without --fill you get a CSV.")
-    if not book.assignment.points:
-        raise CourseError(f"{book.name} is worth 0 points, so its scores cannot be scaled.")
-    people, table = book.people, roster.table
-    participants = people.known_as(f"moodle/{book.name}")
-    alone = {n: people.students[s].name for n, s in participants.items() if len(book.store.group_of(s)) == 1}
-    check_worksheet(roster, alone)
-    column, maxima = _canvas_column(book, roster, wanted) if roster.lms == "canvas" else _moodle_column(roster, wanted)
-    students = people.match(roster.people, is_whole_class=True)
-    filled, decimal = Filled(table.header[column]), _decimal_mark(table, [*maxima, *_cells(roster, column)])
+    if not standings.assignment.points:
+        raise CourseError(f"{standings.name} is worth 0 points, so its scores cannot be scaled.")
+    people, facts, table = standings.people, standings.facts, roster.table
+    participants = people.known_as(f"moodle/{standings.name}")
+    check_worksheet(
+        roster, {n: people.students[s].name for n, s in participants.items() if len(standings.group_of(s)) == 1}
+    )
+    if roster.lms == "canvas":
+        column, maxima = canvas_column(facts, standings.name, roster, wanted)
+        facts.note("column", standings.name, "", table.header[column])
+    else:
+        column, maxima = moodle_column(roster, wanted)
+    accounts = people.match(roster.people, is_whole_class=True)
+    note_who_is_excused(facts, standings.course.assignment_folders(), roster, accounts)
+
+    filled = Filled(table.header[column])
+    filler = _Filler(
+        standings, roster, column, _decimal_mark(table, [*maxima, *cells(roster, column)]), overwrite, filled
+    )
     for person, maximum in zip(roster.people, maxima, strict=True):
-        standing, present = standings.get(students.get(person, "")), person.row[column].strip()
-        who = people.label(students[person]) if person in students else person.name or person.lms_id
-        if present.upper() in EXCUSED or (person.name == "Test Student" and not (standing and standing.tallies)):
-            continue
-        if not standing or standing.score is None:
-            left = f"left at {present}" if present else "left empty"
-            filled.attention.append((who, f"{left}: {standing.note if standing else 'nothing handed in'}"))
-        elif fold(table.cell(person.row, "gradecanbechanged")) == "no":
-            filled.attention.append((who, "left alone: Moodle has locked this grade"))
-        else:
-            share = standing.score / book.assignment.points
-            if share > 1 and roster.lms == "moodle":
-                filled.attention.append((who, f"given {maximum}, as Moodle skips a grade above its maximum"))
-                share = 1
-            person.row[column] = _written(share, to_number(maximum) or 0).replace(".", decimal)
-            filled.count += 1
-            filled.attention += [(who, standing.note)] if standing.note else []
-    in_the_sheet = set(students.values())
-    for student, standing in standings.items():
-        if standing.tallies and not in_the_sheet.intersection(standing.facts.members):
+        if person in accounts:
+            filler.fill_in(person, accounts[person], maximum)
+        elif person.name != "Test Student":  # Canvas lists its student view too.
+            filled.absent.append(person.name or person.lms_id)
+    in_the_sheet = set(map(people.main_account, accounts.values()))
+    for student in standings.handed_in():
+        standing = standings.of(student)
+        if not (standing.is_absent or standings.is_excused(student) or in_the_sheet.intersection(standing.members)):
+            advice = "If they have left, or have another account, see `centroid student`"
             filled.attention.append(
-                (people.label(student), "has a score, but no row of the sheet has their id or login")
+                (people.label(student), f"has work, but no row of the sheet has their id or login. {advice}")
             )
     if roster.lms == "canvas":
-        book.store.settings.column = filled.column
-        book.store.save_settings()
         _for_canvas(table, column)
     return filled
+
+
+@dataclass
+class _Filler:
+    standings: Standings
+    roster: Roster
+    column: int
+    decimal_mark: str
+    overwrite: bool
+    filled: Filled
+
+    def fill_in(self, person: Listed, account: str, maximum: str) -> None:
+        standings, present = self.standings, person.row[self.column].strip()
+        student = standings.people.main_account(account)
+        standing, who = standings.of(student), standings.people.label(student)
+        if present.upper() in EXCUSED or standings.people.is_dropped(student):
+            return
+        if standings.is_excused(student):
+            if self.roster.lms == "canvas" and self._may_replace(account, present, maximum):
+                person.row[self.column] = "EX"
+            elif present not in EMPTY:
+                self.filled.attention.append((who, f"left at {present}: they are excused here, but not in the LMS"))
+        elif standing.is_absent:
+            self.filled.absent += [] if person.name == "Test Student" else [student]
+        elif standing.score is None:
+            self.filled.attention.append((who, f"{f'left at {present}' if present else 'left empty'}: {standing.note}"))
+        elif fold(self.roster.table.cell(person.row, "gradecanbechanged")) == "no":
+            self.filled.attention.append((who, "left alone: Moodle has locked this grade"))
+        else:
+            self._write(person, account, who, standing.score, maximum)
+            self.filled.attention += [(who, standing.note)] if standing.note else []
+
+    def _write(self, person: Listed, account: str, who: str, score: float, maximum: str) -> None:
+        present, most = person.row[self.column].strip(), to_number(maximum) or 0
+        share = score / self.standings.assignment.points
+        if share > 1 and self.roster.lms == "moodle":
+            self.filled.attention.append((who, f"given {maximum}, as Moodle skips a grade above its maximum"))
+            share = 1
+        written = _written(share, most)
+        if self._may_replace(account, present, maximum):
+            self._remember(
+                account, [*(v for v in self._ours(account) if v != [float(written), most]), [float(written), most]]
+            )
+        elif not _is_the_number(present, float(written)):
+            advice = f"Its score here is {written}, which --overwrite would write"
+            self.filled.attention.append((who, f"kept at {present}, which was set in the LMS. {advice}"))
+            return
+        person.row[self.column] = written.replace(".", self.decimal_mark)
+        self.filled.count += 1
+
+    def _may_replace(self, account: str, present: str, maximum: str) -> bool:
+        """The cell also shows which of our exports was imported, and those before it can no longer be in the LMS."""
+        if present in EMPTY:
+            return True
+        ours, most = self._ours(account), to_number(maximum) or 0
+        for place, (value, out_of) in enumerate(ours):
+            # Moodle can rescale its grades when their maximum changes.
+            if (out_of != 1 and _is_the_number(present, value)) or _is_the_number(present, value / out_of * most):
+                self._remember(account, ours[place:])
+                return True
+        self._remember(account, [])
+        return self.overwrite
+
+    def _ours(self, account: str) -> list[list[float]]:
+        by_column = self.standings.facts.get("exported", self.standings.name, account) or {}
+        return list(by_column.get(self._key, by_column.get(ANY_COLUMN, [])))
+
+    def _remember(self, account: str, values: list[list[float]]) -> None:
+        facts, name = self.standings.facts, self.standings.name
+        if values != self._ours(account):
+            facts.note("exported", name, account, (facts.get("exported", name, account) or {}) | {self._key: values})
+
+    @property
+    def _key(self) -> str:
+        return identity_of(self.filled.column) if self.roster.lms == "canvas" else "moodle"
+
+
+def _is_the_number(cell: str, number: float) -> bool:
+    try:
+        value = float(cell.replace(",", "."))
+    except ValueError:  # It has a separator of thousands, or it is a word.
+        return (value_with_thousands := to_number(cell)) is not None and abs(value_with_thousands - number) < ROUNDING
+    return abs(value - number) < ROUNDING
 
 
 def _written(share: float, maximum: float) -> str:
@@ -81,73 +164,8 @@ def _for_canvas(table: Table, column: int) -> None:
     table.encoding = table.encoding if table.encoding.startswith("utf-8") else "utf-8-sig"
 
 
-def _cells(roster: Roster, column: int) -> list[str]:
-    return [person.row[column] for person in roster.people]
-
-
 def _decimal_mark(table: Table, nearest: list[str]) -> str:
     for cell in (*nearest, *(cell for row in table.rows for cell in row)):
         if (match := NUMBER.fullmatch(cell.strip()[:30])) and match[2] and len(match[3]) < 3:
             return match[2]
     return "," if table.separator == ";" else "."  # Semicolons are what a decimal comma makes necessary.
-
-
-def _named(table: Table, wanted: str, among: list[int]) -> list[int]:
-    exact = [i for i in among if fold(table.header[i]) == fold(wanted)]
-    return exact or [i for i in among if fold(CANVAS_ID.sub("", table.header[i])) == fold(wanted)]
-
-
-def _one(table: Table, found: list[int], among: list[int], wanted: str) -> int:
-    if len(found) != 1:
-        titles = "; ".join(table.header[i] for i in (found or among)[:12]) or "it has no assignment columns"
-        trouble = "Several columns could be" if found else "No column of the sheet is"
-        raise CourseError(f"{trouble} {wanted}. Name one with --column: {titles}.")
-    return found[0]
-
-
-def _canvas_column(book: Book, roster: Roster, wanted: str | None) -> tuple[int, list[str]]:
-    table = roster.table
-    possible = next((row for row in table.rows if "pointspossible" in map(fold, row[:8])), None)
-    if possible is None:
-        raise CourseError("The sheet has no Points Possible row, so scores cannot be scaled. Export it again.")
-    among = [i for i, cell in enumerate(possible[: len(table.header)]) if NUMBER.fullmatch(cell.strip())]
-    remembered = [i for i in among if table.header[i] == book.store.settings.column]
-    if wanted:
-        column = _one(table, _named(table, wanted, among), among, wanted)
-    elif found := remembered or _named(table, book.name, among):
-        column = _one(table, found, among, book.name)
-    else:
-        column = _of_the_same_topic(roster, book.name, among)
-    if not to_number(possible[column]):
-        raise CourseError(f"{table.header[column]} is worth 0 points in Canvas, so every score would become 0.")
-    return column, [possible[column]] * len(roster.people)
-
-
-def _of_the_same_topic(roster: Roster, name: str, among: list[int]) -> int:
-    """ "HW 1: Centroids" for 01_centroids. That is a guess, so it may fill only an empty column."""
-    header, topic = roster.table.header, fold(LABELS.sub("", name))
-    found = [i for i in among if topic and topic == fold(LABELS.sub("", CANVAS_ID.sub("", header[i])))]
-    column = _one(roster.table, found, among, name)
-    if any(cell.strip().upper() not in ("", *EXCUSED) for cell in _cells(roster, column)):
-        raise CourseError(f"{header[column]} already holds marks. If it is the column of {name}, say so with --column.")
-    return column
-
-
-def _moodle_column(roster: Roster, wanted: str | None) -> tuple[int, list[str]]:
-    """In any language, the grade stands just before its maximum: the last column that has one number throughout."""
-    table, among = roster.table, list(range(len(roster.table.header)))
-    if table.column("identifier") is not None and table.column("lastmodifiedgrade") is None:
-        raise CourseError("Moodle imports no worksheet without its column Last modified (grade). Download it again.")
-    values = [set(map(str.strip, _cells(roster, index))) for index in among]
-    constant = [index for index in among if len(values[index]) == 1 and all(map(NUMBER.fullmatch, values[index]))]
-    maximum = table.column("maximumgrade") or (constant[-1] if constant else None)
-    if maximum is None or (roster.people and not any(map(to_number, _cells(roster, maximum)))):
-        raise CourseError("The worksheet has no maximum grade to scale to. Set the assignment's grade type to Point.")
-    for person in roster.people:
-        if not to_number(written := person.row[maximum]):
-            raise CourseError(
-                f"Participant {person.lms_id} has the maximum grade {written[:20]!r}, not a plain number."
-            )
-    if wanted:
-        return _one(table, _named(table, wanted, among), among, wanted), _cells(roster, maximum)
-    return table.column("grade") or maximum - 1, _cells(roster, maximum)

@@ -1,5 +1,6 @@
 """Who worked together: from Moodle's worksheet, from Canvas's export of a group set, or from a list."""
 
+import html
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -36,20 +37,35 @@ def moodles_groups(roster: Roster, download: Download) -> dict[str, list[str]]:
     names = {fold(sender.name) for sender in download.senders.values()}
     for sender in download.senders.values():  # Before 4.1, a folder is GROUP-MEMBER.
         row = by_id.get(sender.lms_id)
-        if row and row.group and fold(sender.name) == fold(row.group + row.name):
+        if row and row.group and fold(sender.name) in {name + fold(row.name) for name in _spellings(row.group)}:
             names.add(fold(row.group))
     groups: dict[str, list[str]] = {}
     for row in roster.people:
-        if row.group and fold(row.group) in names:
+        if row.group and _spellings(row.group) & names:
             groups.setdefault(row.group, []).append(row.lms_id)
     return groups
 
 
+def _spellings(group: str) -> set[str]:
+    """Moodle escapes a group's name for HTML before it makes a folder's name of it, so R&D becomes Ramp;D."""
+    return {fold(group), fold(html.escape(group, quote=False))}
+
+
 def named_after_groups(download: Download, groups: Collection[str]) -> dict[Sender, str]:
-    folded = {fold(group): group for group in groups}
     if download.lms == "canvas":  # Its ids are always a member's, and a name may be either's.
         return {}
-    return {sender: folded[fold(sender.name)] for sender in download.senders.values() if fold(sender.name) in folded}
+    by_spelling: dict[str, set[str]] = {}
+    for group in groups:
+        for spelling in _spellings(group):
+            by_spelling.setdefault(spelling, set()).add(group)
+    found = {}
+    for sender in download.senders.values():
+        fitting = by_spelling.get(fold(sender.name), set())
+        if len(fitting := fitting & {sender.name} or fitting) > 1:
+            raise CourseError(f"The folder {sender.name} could be that of {' or '.join(sorted(fitting))}. Rename it.")
+        if fitting:
+            found[sender] = min(fitting)
+    return found
 
 
 def find_members(people: People, groups: dict[str, list[list[str]]]) -> dict[str, list[str]]:

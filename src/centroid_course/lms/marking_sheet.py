@@ -1,20 +1,17 @@
-"""Hand marks on a sheet: a row for each thing to mark, out to the markers and back in."""
+"""The marking sheet as it goes out to the markers: a row for each thing to mark."""
 
 import hashlib
 import re
-import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from centroid_course.derive.hand_marks import ByHand
+from centroid_course.derive.standing import Standing
+from centroid_course.derive.standings import Standings
 from centroid_course.errors import CourseError
-from centroid_course.gradebook.book import Book
-from centroid_course.gradebook.facts import Answer, HandMark
+from centroid_course.gradebook.facts import WHOLE, Attempt, Comment, Facts, HandMark
 from centroid_course.gradebook.people import Person
-from centroid_course.gradebook.standing import Standing
 from centroid_course.hidden.mark import Mark
-from centroid_course.lms.table import Table, fold, read_table, to_number
 
 COLUMNS = "student_id name question points mark extra_credit comment answer values scheme note version".split()  # noqa: SIM905
 CLEAR = "clear"
@@ -23,7 +20,7 @@ LONGEST_CELL = 30_000  # A spreadsheet cuts a longer one into pieces.
 
 @dataclass
 class Item:
-    """One student's answer to one question."""
+    """One student's answer to one question, or their assignment as a whole."""
 
     standing: Standing
     notebook: str
@@ -31,72 +28,104 @@ class Item:
     question: str  # its name on the sheet
 
     @property
-    def hand(self) -> HandMark:
-        return self.standing.facts.hand_mark(self.notebook, self.mark)
+    def is_the_whole(self) -> bool:
+        return self.question == WHOLE
+
+    @property
+    def attempt(self) -> Attempt | None:
+        return self.standing.last_to_arrive if self.is_the_whole else self.standing.attempt
+
+    @property
+    def hand(self) -> ByHand:
+        if self.is_the_whole:
+            return self.standing.whole
+        return self.standing.tallies[self.notebook].by_hand.get(self.mark.grade_id, ByHand())
 
     @property
     def is_in_review(self) -> bool:
+        if self.is_the_whole:
+            return bool(self.hand.change) and self.standing.is_held_for("changed-answer")
         return self.mark.grade_id in self.standing.tallies[self.notebook].to_review
 
     @property
     def needs_a_marker(self) -> bool:
+        if self.is_the_whole:
+            return bool(self.hand) or (self.standing.is_held_for("unreadable") and not self.standing.result)
         is_in_doubt = self.mark.grade_id in self.standing.tallies[self.notebook].in_doubt
         return (self.mark.kind == "manual" and self.mark.attempted) or is_in_doubt or bool(self.hand)
 
-    @property
-    def version(self) -> str:
-        """Tells whether a row that comes back is still about this answer."""
-        assert self.standing.attempt
-        answer = Answer.of(self.standing.attempt, self.mark)
-        return f"v{_short(self.standing.facts.holder, self.question, answer.text, answer.points)}"
+    def version(self, attempt: Attempt | None) -> str:
+        """Tells, of a row that comes back, which attempt its marker saw."""
+        return f"v{letters(attempt.folder if attempt else self.standing.holder, self.mark.name, self.mark.points)}"
+
+    def record(self, facts: Facts, hand: ByHand, origin: str = "", is_a_mark: bool = True) -> None:
+        """A comment alone, which is no mark, settles nothing."""
+        standing, prefix = self.standing, "" if self.is_the_whole else f"{self.notebook}/"
+        whose = standing.assignment, tuple(standing.members), self.attempt.folder if self.attempt else ""
+        for cell in self.mark.answer_ids:
+            if (text := hand.comments.get(cell, "")) or cell in self.hand.comments:
+                facts.record(Comment(*whose, prefix + cell, text, origin))
+        if is_a_mark:
+            facts.record(
+                HandMark(*whose, prefix + self.mark.grade_id, self.mark.points, hand.score, hand.extra, origin)
+            )
 
 
-def _short(*parts: object) -> str:
-    """Of letters alone, which no spreadsheet takes for a number or a date."""
+def letters(*parts: object) -> str:
+    """A digest of letters alone, which no spreadsheet takes for a number or a date."""
     digest = hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:10]
     return digest.translate(str.maketrans("0123456789", "ghijklmnop"))
 
 
-def _as_filled(hand: HandMark) -> str:
-    return _short(hand.score, hand.extra or None, re.findall(r"[a-z0-9]+", " ".join(hand.comments.values()).lower()))
+def as_filled(hand: ByHand) -> str:
+    """Tells whether a row has come back as it went out."""
+    return letters(_shown(hand.score), _shown(hand.extra or None), " ".join(hand.comments.values()).split())
 
 
-def _items(standing: Standing) -> Iterator[Item]:
+def _shown(number: float | None) -> str:
+    return "" if number is None else f"{number:g}"
+
+
+def items_of(standings: Standings, student: str) -> list[Item]:
+    """The whole assignment comes last."""
+    standing, items = standings.of(student), []
     notebooks = standing.result.notebooks if standing.result else []
     for notebook in notebooks:
         for mark in notebook.marks:
-            yield Item(
-                standing, notebook.name, mark, f"{notebook.name}/{mark.name}" if len(notebooks) > 1 else mark.name
-            )
+            question = f"{notebook.name}/{mark.name}" if len(notebooks) > 1 else mark.name
+            items.append(Item(standing, notebook.name, mark, question))
+    folder = f"attempts/{standing.last_to_arrive.folder}" if standing.last_to_arrive else ""
+    whole = Mark(WHOLE, WHOLE, "manual", standings.assignment.points, answer_ids=[WHOLE], work=folder)
+    return [*items, Item(standing, "", whole, WHOLE)]
 
 
-def sheet_rows(book: Book, standings: dict[str, Standing], also: list[str]) -> list[list[Any]]:
+def sheet_rows(standings: Standings, also: list[str]) -> list[list[Any]]:
     """`also` names automatically marked questions to list for everyone."""
-    schemes = {(b.name, s.grade_id): s.scheme for b in book.assignment.notebooks for s in b.by_hand}
-    items = [item for student, s in standings.items() if student == s.facts.holder for item in _items(s)]
+    schemes = {(b.name, s.grade_id): s.scheme for b in standings.assignment.notebooks for s in b.by_hand}
+    holders = [student for student in standings.handed_in() if student == standings.of(student).holder]
+    holders = [s for s in holders if not all(map(standings.is_excused, standings.of(s).members))]
+    items = [item for student in holders for item in items_of(standings, student)]
     if unknown := set(also) - {item.question for item in items}:
-        raise CourseError(
-            f"There is no question {min(unknown)!r}. There are: {', '.join(dict.fromkeys(i.question for i in items))}."
-        )
+        known = ", ".join(dict.fromkeys(item.question for item in items))
+        raise CourseError(f"There is no question {min(unknown)!r}. There are: {known}.")
     rows = []
-    for item in sorted(
-        (item for item in items if item.needs_a_marker or item.question in also), key=lambda i: i.question
-    ):
-        mark, student = item.mark, item.standing.facts.holder
-        hand = HandMark() if item.is_in_review else item.hand  # An old mark must not come back unread.
+    wanted = (item for item in items if item.needs_a_marker or item.question in also)
+    for item in sorted(wanted, key=lambda item: item.question):
+        mark, student = item.mark, item.standing.holder
+        hand = ByHand() if item.is_in_review else item.hand  # An old mark must not come back unread.
         row = {
             "student_id": student,
-            "name": book.people.students.get(student, Person()).name,
+            "name": standings.people.students.get(student, Person()).name,
             "question": item.question,
             "points": f"{mark.points:g}",
-            "mark": "" if hand.score is None else f"{hand.score:g}",
-            "extra_credit": f"{hand.extra:g}" if hand.extra else "",
+            "mark": _shown(hand.score),
+            "extra_credit": _shown(hand.extra or None),
             "comment": "\n".join(hand.comments.values()),
             "answer": mark.work[:LONGEST_CELL],
             "values": "\n".join(f"{name} = {value}" for name, value in mark.values.items()),
             "scheme": _as_criteria(schemes.get((item.notebook, mark.grade_id), "")),
             "note": _note(item),
-            "version": f"{item.version}-{_as_filled(hand)}",
+            "version": f"{item.version(item.attempt)}-{as_filled(hand)}",
         }
         rows.append([row[column] for column in COLUMNS])
     return rows
@@ -118,121 +147,14 @@ def _as_criteria(scheme: str) -> str:
 
 
 def _note(item: Item) -> str:
-    mark, hand = item.mark, item.hand
-    notes = [] if mark.kind == "manual" else [f"The tests gave {mark.score:g}.", mark.doubt]
+    mark, hand, notes = item.mark, item.hand, []
+    if item.is_the_whole and item.standing.problem:
+        notes.append(f"It cannot be graded: {item.standing.problem}.")
+    if mark.kind != "manual":
+        notes += [f"The tests gave {mark.score:g}.", mark.doubt]
     if item.is_in_review:
-        earlier = [f"mark {hand.score}"] * (hand.score is not None) + [f"extra credit {hand.extra}"] * bool(hand.extra)
-        notes.append(
-            f"Changed since it got: {', '.join([*earlier, *hand.comments.values()])}. Mark it again, or write {CLEAR}."
-        )
+        earlier = [] if hand.score is None else [f"mark {hand.score:g}"]
+        earlier += [f"extra credit {hand.extra:g}"] if hand.extra else []
+        earlier += hand.comments.values()
+        notes.append(f"Changed since it got: {', '.join(earlier)}. Mark it again, or write {CLEAR}.")
     return " ".join(filter(None, notes))
-
-
-def read_marks(book: Book, standings: dict[str, Standing], path: Path) -> list[tuple[Item, HandMark]]:
-    """The marks that differ from the stored ones. If any row is in doubt, none is returned and each is named."""
-    table = read_table(path, lambda titles, _: {"studentid", "mark"} <= titles)
-    if table is None:
-        raise CourseError(f"{path.name} has no columns student_id and mark. `centroid mark --out` writes such a sheet.")
-    reader, faults = _Reader(book, standings, table), []
-    found: dict[str, tuple[Item, HandMark]] = {}
-    for row in table.rows[1:]:
-        try:
-            if change := reader.read(row):
-                item, hand = change
-                if found.setdefault(item.version, change)[1] != hand:
-                    raise CourseError("it is in the sheet twice, with different marks or comments")
-        except CourseError as fault:
-            who = ", ".join(filter(None, [table.cell(row, "studentid")[:60], table.cell(row, "question")[:60]]))
-            faults.append(f"{who or 'a row with no student_id'}: {str(fault).rstrip('.')}.")
-    if faults:
-        raise CourseError("\n".join([*faults[:-1], f"{faults[-1]} Nothing was stored."]))
-    return [(item, hand) for item, hand in found.values() if hand != item.hand or item.is_in_review]
-
-
-def has_new_marks(book: Book, standings: dict[str, Standing], path: Path) -> bool:
-    """A sheet that cannot be stored as it is may well have some."""
-    try:
-        return bool(read_marks(book, standings, path))
-    except CourseError:
-        return True
-
-
-class _Reader:
-    def __init__(self, book: Book, standings: dict[str, Standing], table: Table) -> None:
-        self.book, self.standings, self.table = book, standings, table
-        self.by_version = {item.version: item for standing in standings.values() for item in _items(standing)}
-
-    def read(self, row: list[str]) -> tuple[Item, HandMark] | None:
-        table = self.table
-        written, extra, comment = (table.cell(row, title) for title in ("mark", "extracredit", "comment"))
-        if not (written or extra or comment) or fold(table.cell(row, "studentid")) == "studentid":
-            return None  # for another marker, or the header of a part that was pasted below
-        if any(cell.strip() for cell in row[len(table.header) :]):
-            raise CourseError("it has more cells than the header. Is there a separator in an unquoted cell?")
-        version, _, as_filled = table.cell(row, "version").lower().partition("-")
-        item = self._item(row, version)
-        comment = re.sub(r"^'(?=\s*[-=+@])", "", comment).replace("\r\n", "\n")
-        hand = HandMark(comments={item.mark.answer_ids[0]: comment} if comment else {})
-        if written.casefold() != CLEAR:
-            hand.score, hand.extra = _number(written, item.mark.points), _number(extra, 1000) or None
-            if _as_filled(hand) == as_filled:
-                return None  # It is as it went out, and another marker may have changed it since.
-            kept = HandMark() if item.is_in_review else item.hand
-            hand.score = kept.score if hand.score is None else hand.score
-            hand.extra, hand.comments = hand.extra if extra else kept.extra, hand.comments or kept.comments
-        if any(hold.until == "graded" for hold in item.standing.holds):
-            raise CourseError("their work or its tests have changed since grading. Run `centroid grade` first")
-        if version and version != item.version:
-            raise CourseError(
-                "the answer has changed since this row was written, or the row is another's. Write a new sheet"
-            )
-        return item, hand
-
-    def _item(self, row: list[str], version: str) -> Item:
-        said, question = re.sub(r"^'", "", self.table.cell(row, "studentid")), self.table.cell(row, "question")
-        student, known = said if said in self.standings else self.book.people.named(said), self.by_version.get(version)
-        if known and _is_mangled(said, known.standing.facts.holder):
-            student = known.standing.facts.holder
-        if student is None:
-            raise CourseError("there is no such student")
-        items = list(_items(self.standings[student])) if student in self.standings else []
-        if not items:
-            raise CourseError("they have no graded work")
-        if question:
-            items = [
-                item
-                for item in items
-                if question.casefold() in (item.question.casefold(), item.mark.grade_id.casefold())
-            ]
-        else:
-            items = [item for item in items if item.version == version] or [i for i in items if i.mark.kind == "manual"]
-        if len(items) != 1:
-            raise CourseError("the column `question` does not name one question of this assignment")
-        return items[0]
-
-
-def _is_mangled(said: str, student: str) -> bool:
-    """A spreadsheet drops the zeros in front of an id, or rounds a long one."""
-    if student.isdecimal() and re.fullmatch(r"[\d.,]+([eE]\+?\d+)?", said):
-        return said.lstrip("0") == student.lstrip("0") or not said.isdecimal() or said[:15] == student[:15]
-    return said.casefold() == unicodedata.normalize("NFC", student).casefold()
-
-
-def _number(written: str, most: float) -> float | None:
-    if not written:
-        return None
-    number = to_number(re.sub(r"^(?=[.,]\d)", "0", written))
-    if number is None or number > most:
-        raise CourseError(f"{written[:20]!r} is not a number from 0 to {most:g}")
-    return number
-
-
-def store_marks(book: Book, changes: list[tuple[Item, HandMark]]) -> None:
-    for item, hand in changes:
-        grade = {"manual_score": hand.score, "extra_credit": hand.extra, "needs_manual_grade": False}
-        comments = {
-            f"{item.notebook}/{cell}": {"manual_comment": hand.comments.get(cell)} for cell in item.mark.answer_ids
-        }
-        book.store.rows.write(
-            item.standing.facts.holder, {}, {}, {f"{item.notebook}/{item.mark.grade_id}": grade}, comments
-        )

@@ -11,19 +11,15 @@ from centroid_course.gradebook.people import Person
 from centroid_course.lms.table import Table, read_table
 
 PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t]*?(\d+)")  # "Participant 17", in any language
-SECONDS = {"year": 31_536_000, "day": 86_400, "hour": 3600, "min": 60, "sec": 1}
 LOGINS = ("username", "login", "loginid", "studentid", "email", "emailaddress")
 
 
 @dataclass(eq=False)
 class Listed(Person):
-    """A row of a sheet. The last four come from Moodle alone."""
+    """A row of a sheet."""
 
     row: list[str] = field(default_factory=list)
-    group: str = ""
-    late: Literal["", "no", "yes"] = ""
-    seconds_late: float | None = None
-    draft: bool = False
+    group: str = ""  # in Moodle
 
 
 @dataclass
@@ -79,15 +75,7 @@ def _from_moodle(table: Table, row: list[str], assignment: str) -> Listed | None
     name = row[1].strip() if is_translated and email else table.cell(row, "fullname")  # Blind marking has neither.
     first, _, last = name.rpartition(" ")
     logins = [login for login in (email, table.cell(row, "idnumber")) if login]
-    person = Listed(f"moodle/{assignment}", participant[1], first, last, email, logins, row, table.cell(row, "group"))
-    status = table.cell(row, "status")[:300].lower()
-    person.draft = "draft (not submitted)" in status
-    if said := re.search(r"([^-]*)\blate\b", status):  # "Submitted for grading - 2 days 3 hours late"
-        parts = re.findall(rf"(\d+)\s+({'|'.join(SECONDS)})", said[1])
-        person.late, person.seconds_late = "yes", sum(int(count) * SECONDS[unit] for count, unit in parts) or None
-    elif "submitted" in status:
-        person.late = "no"
-    return person
+    return Listed(f"moodle/{assignment}", participant[1], first, last, email, logins, row, table.cell(row, "group"))
 
 
 def _from_list(table: Table, row: list[str]) -> Listed:

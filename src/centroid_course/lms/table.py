@@ -17,6 +17,7 @@ from centroid_sandbox.limits import MB
 MAX_SHEET_MB = 50
 MAX_TITLE_ROWS = 30
 NUMBER = re.compile(r"(\d[\d.,' \xa0\u202f]*?)(?:([.,])(\d{1,2}|\d{4,}))?")
+MARKDOWN = re.compile(r"\s*((```+|~~~+)[\w ]*|[-:| ]{3,})\s*")  # a fence or a rule, around a list pasted from a chat
 csv.field_size_limit(MAX_SHEET_MB * MB)  # Moodle puts a student's whole online text into one cell.
 
 
@@ -79,7 +80,7 @@ def read_table(path: Path, is_header: Callable[[set[str], list[str]], bool]) -> 
         encoding = "utf-8-sig" if encoding == "utf-8" else encoding[:6]
     for separator in ",;\t|":
         table = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-        rows = [row for row in table if any(cell.strip() for cell in row)]
+        rows = [row for row in table if any(cell.strip() for cell in row) and not MARKDOWN.fullmatch("".join(row))]
         for start, (row, below) in enumerate(zip(rows[:MAX_TITLE_ROWS], [*rows[1:], [""]], strict=False)):
             if is_header(set(map(fold, row)), below):
                 return Table(rows[start:], separator, "\r\n" if "\r" in text else "\n", encoding)
@@ -87,10 +88,10 @@ def read_table(path: Path, is_header: Callable[[set[str], list[str]], bool]) -> 
 
 
 def to_csv(rows: Iterable[Iterable[Any]]) -> bytes:
+    """With a byte-order mark, by which Excel knows to open the file as UTF-8, and to save it so again."""
     text = io.StringIO()
     csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
-    content = text.getvalue()
-    return content.encode("utf-8" if content.isascii() else "utf-8-sig", "replace")  # Excel needs the BOM.
+    return text.getvalue().encode("utf-8-sig", "replace")
 
 
 def _as_text(cell: Any) -> Any:

@@ -12,7 +12,7 @@ from centroid_course.engine.assignment import Assignment
 from centroid_course.engine.repair.intake import best_match, is_notebook, versions
 from centroid_course.engine.repair.match import Match
 from centroid_course.errors import CourseError, Ungradable
-from centroid_course.gradebook.folders import RECEIPTS
+from centroid_course.ingest.attempts import STAMPS
 from centroid_course.lms.archive import zip_entries
 from centroid_course.lms.download import File
 from centroid_sandbox.limits import MB, Limits
@@ -34,12 +34,13 @@ class Unpacker:
     limits: Limits
     trusted: bool
     problems: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # files that would take the upload past its limits
     refusal: str = ""  # why no notebook of this assignment was found
     is_foreign: bool = False  # It holds a notebook, but none of this assignment's.
 
     def versions(self, uploads: list[File]) -> list[Version]:
         """One for each different notebook, oldest first. Each has all of the other files."""
-        self._bytes_left, self._files_left = self.limits.upload_mb * MB, self.limits.files
+        self._bytes_left, self._files_left, self.left_out = self.limits.upload_mb * MB, self.limits.files, []
         unpacked: dict[str, tuple[File, bytes]] = {}
         for file, data in self._unpack(uploads, depth=0):
             unpacked[_free_name(unpacked, file.name)] = file, data
@@ -56,7 +57,7 @@ class Unpacker:
                 (upload, files[f"{notebook}.ipynb"]), home = unpacked[name], name.rpartition("/")[0]
                 files |= {f"copies/{copy}": unpacked[copy][1] for copy in copies}
             for name in sorted(unpacked.keys() - worked):
-                if self.trusted or name.removeprefix(f"{home}/") not in RECEIPTS:
+                if self.trusted or name.removeprefix(f"{home}/") not in STAMPS:
                     files[_free_name(files, name.removeprefix(f"{home}/"))] = unpacked[name][1]
             found.append(Version(files, upload))
         return found
@@ -85,9 +86,7 @@ class Unpacker:
         found = []
         for file in sorted(uploads, key=lambda file: (not is_notebook(file.name), -file.rank)):
             if file.entry.size > self._bytes_left or not self._files_left:
-                self.problems.append(
-                    f"{file.entry.path} was left out: the upload is over the limit on size or on files"
-                )
+                self.left_out.append(file.name)
                 if not self._files_left:
                     break
                 continue
@@ -103,7 +102,11 @@ class Unpacker:
 
     def _open(self, file: File, data: bytes, depth: int) -> list[tuple[File, bytes]]:
         try:
-            entries = zip_entries(zipfile.ZipFile(io.BytesIO(data)), file.entry.path, self._bytes_left)
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            if sum(member.file_size for member in archive.infolist()) > self._bytes_left:
+                self.left_out.append(f"what {file.name} holds")
+                return []
+            entries = zip_entries(archive, file.entry.path, self._bytes_left)
             # Inside a zip, the upload's rank counts: a backup copy may well be the youngest file.
             return self._unpack([dataclasses.replace(file, name=e.path, entry=e) for e in entries], depth + 1)
         except CourseError as problem:

@@ -3,16 +3,23 @@
 import json
 import re
 
+from centroid_course.derive.standing import Tally
+from centroid_course.derive.standings import Standings
 from centroid_course.engine.result import NotebookResult
-from centroid_course.gradebook.book import Book
 from centroid_course.gradebook.people import Person
-from centroid_course.gradebook.standing import Standing, Tally
 from centroid_course.pages.render import render
 
 
-def feedback_pages(book: Book, student: str, standing: Standing) -> dict[str, bytes]:
-    name = book.people.students.get(student, Person()).name or student
-    is_final = all(hold.until == "marked" for hold in standing.holds)
+def feedback_pages(standings: Standings, student: str) -> dict[str, bytes]:
+    standing, books = standings.of(student), standings.assignment.notebooks
+    name = standings.people.students.get(student, Person()).name or student
+    is_final = all(hold.cause == "unmarked" for hold in standing.holds)
+    if standing.whole.score is not None:
+        points, title = standings.assignment.points, books[0].title
+        page = render("total.html", student=name, title=title, standing=standing, points=points, is_final=is_final)
+        return {f"{books[0].name}.html": page}
+    newest = standing.attempts[-1] if standing.attempts else None
+    grading = standings.gradings.get(newest.folder) if newest else None
     return {
         f"{notebook.name}.html": render(
             "feedback.html",
@@ -20,12 +27,16 @@ def feedback_pages(book: Book, student: str, standing: Standing) -> dict[str, by
             notebook=notebook,
             tally=standing.tallies[notebook.name],
             is_final=is_final,
-            comments=_loose_comments(standing, notebook),
-            passed_over=standing.facts.attempts[-1] if standing.facts.attempts[-1] is not standing.attempt else None,
-            reveal=book.store.settings.reveal,
+            has_a_later_upload=newest is not standing.attempt,
+            refusal=grading.problem if grading and grading.is_refused else "",
+            reveal=standings.sees_the_keys(student),
         )
         for notebook in (standing.result.notebooks if standing.result else ())
     }
+
+
+def is_one_of_our_pages(page: bytes) -> bool:
+    return re.search(rb"<title>[^<]*: feedback for ", page[:2000]) is not None
 
 
 def unofficial_page(label: str, notebook: NotebookResult) -> bytes:
@@ -39,17 +50,9 @@ def unofficial_page(label: str, notebook: NotebookResult) -> bytes:
         notebook=notebook,
         tally=tally,
         is_final=not tally.in_doubt,
-        comments={},
-        passed_over=None,
+        has_a_later_upload=False,
         reveal=False,
     )
-
-
-def _loose_comments(standing: Standing, notebook: NotebookResult) -> dict[str, str]:
-    """On answer cells that no graded cell is about."""
-    shown = {cell for mark in notebook.marks for cell in mark.answer_ids}
-    written = {cell: standing.facts.comments.get(f"{notebook.name}/{cell}") for cell in notebook.commented}
-    return {cell: text for cell, text in written.items() if text and cell not in shown}
 
 
 def as_notebook(pages: dict[str, bytes]) -> bytes:

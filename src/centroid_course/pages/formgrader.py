@@ -27,6 +27,12 @@ STYLE = (
     ".marking pre { white-space: pre-wrap; word-break: normal }"
     ".marking img { width: 100%; border: 0 }"
 )
+# An answer that changes gets new rows in the gradebook, so a page that was opened before then cannot save to it.
+OUT_OF_DATE = (
+    "<div><script>jQuery(document).ajaxError((event, reply) => reply.status === 404 && "
+    "alert('That was not saved: this answer has changed since you opened the page. Reload it, and mark it again.'))"
+    "</script></div>"
+)
 DRAWINGS = Drawings()
 
 
@@ -51,11 +57,17 @@ class ShowScheme(Preprocessor):
                 if slot.role == "task" or slot.kind == "code":  # The work around it is part of the answer.
                     nb.cells.insert(nb.cells.index(cell), panel)
                 else:
-                    nb.cells.remove(cell)
-                    first += [panel, cell]
+                    answer = [cell, *(other for other in nb.cells if _continues(other) == slot.grade_id)]
+                    nb.cells = [other for other in nb.cells if not any(other is part for part in answer)]
+                    first += [panel, *answer]
         if first:
             nb.cells[:0] = [*first, _cell(nb, "<hr><h2>The whole notebook</h2>")]
+        nb.cells.append(_cell(nb, OUT_OF_DATE))
         return nb, resources
+
+
+def _continues(cell: nbformat.NotebookNode) -> str:
+    return str(cell.metadata.get("centroid", {}).get("continues", ""))
 
 
 def _panel(book: Blueprint, slot: Slot, cell: nbformat.NotebookNode, drawn: dict[Slot, Drawing]) -> str:

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from centroid_course.course import Course
+from centroid_course.derive.term import Part, Term
 from centroid_course.files import write_whole
-from centroid_course.gradebook.term import Part, Term
 from centroid_course.pages.render import feedback_link, render
 from centroid_course.times import write_moment
 
 
 def write_front_page(course: Course, term: Term) -> Path:
     path = course.root / "reports" / "index.html"
+    waiting = [line for part in term.begun for line in _waiting(term, part)]
     page = render(
         "term.html",
         term=term,
-        waiting=[line for part in term.begun for line in _waiting(term, part)],
+        waiting=waiting + [("The term", term.people.label(student), text) for student, text in term.doubles.items()],
         due=lambda part: write_moment(part.due, course.zone) if part.due else "–",
         report=lambda part: (
             f"{part.name}.html" if part.handed_in and path.with_name(f"{part.name}.html").exists() else ""
@@ -31,17 +32,21 @@ def _waiting(term: Term, part: Part) -> Iterator[tuple[str, str, str]]:
     """The ordinary week's work takes a line for all students, and a decision a line for each."""
     name = shlex.quote(part.name)
     routine = {
-        "graded": f"Run `centroid grade {name}`.",
-        "marked": f"Mark by hand: `centroid mark {name} --out marks.csv`.",
+        "ungraded": f"Run `centroid grade {name}`.",
+        "unmarked": f"Mark by hand: `centroid mark {name} --out marks.csv`.",
     }
     for step, advice in routine.items():
-        if students := [student for student, holds in part.holds.items() if any(hold.until == step for hold in holds)]:
+        if students := [student for student, holds in part.holds.items() if any(hold.cause == step for hold in holds)]:
             yield (
                 part.name,
-                ", ".join(map(term.label, students)) if len(students) < 4 else f"{len(students)} students",
+                ", ".join(map(term.people.label, students)) if len(students) < 4 else f"{len(students)} students",
                 advice,
             )
     for student, holds in part.holds.items():
-        yield from ((part.name, term.label(student), hold.text) for hold in holds if hold.until not in routine)
+        yield from (
+            (part.name, term.people.label(student), hold.in_full(part.name))
+            for hold in holds
+            if hold.cause not in routine
+        )
     for student, remarks in part.remarks.items():
-        yield from ((part.name, term.label(student), remark) for remark in remarks)
+        yield from ((part.name, term.people.label(student), remark.text) for remark in remarks)

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from centroid_course.gradebook.book import Book
-from centroid_course.gradebook.standing import Standing
+from centroid_course.derive.standing import Standing
+from centroid_course.derive.standings import Standings
 from centroid_kit.drawn import plain_id
 
 LONG_TEXT = 200  # characters beyond those that were handed out
@@ -13,31 +13,35 @@ FEW = 3  # More students than this share a misconception, not a file.
 Line = tuple[list[str], str]  # the students, and what to look at
 
 
-def worth_a_look(book: Book, graded: dict[str, Standing]) -> list[Line]:
-    own_work = {student: standing for student, standing in graded.items() if student == standing.facts.holder}
-    return [*_ids(book, own_work), *_same_answers(book, own_work)]
+def worth_a_look(standings: Standings, graded: dict[str, Standing]) -> list[Line]:
+    own_work = {student: standing for student, standing in graded.items() if student == standing.holder}
+    return [*_ids(standings, own_work), *_same_answers(standings, own_work)]
 
 
-def _ids(book: Book, graded: dict[str, Standing]) -> Iterator[Line]:
-    owners = {plain_id(alias): student for alias, student in book.people.known_as("canvas").items()}
-    for student, person in book.people.students.items():
+def _ids(standings: Standings, graded: dict[str, Standing]) -> Iterator[Line]:
+    owners = {plain_id(alias): student for alias, student in standings.people.known_as("canvas").items()}
+    for student, person in standings.people.students.items():
         owners |= {plain_id(x): student for x in (student, *person.logins, person.email.partition("@")[0]) if x}
     users: dict[str, list[str]] = defaultdict(list)
     for student, standing in graded.items():
         assert standing.result
         for used in sorted({m.drawn_for for m in standing.result.marks if m.drawn_for is not None and m.attempted}):
             users[used].append(student)
-            if (owner := owners.get(used, student)) not in standing.facts.members:
-                yield [student], f"used the id {used}, which is that of {book.people.label(owner)}"
+            if (owner := standings.people.main_account(owners.get(used, student))) not in standing.members:
+                yield [student], f"used the id {used}, which is that of {standings.people.label(owner)}"
+    # Without a roster, we may know nobody by the kind of id that the class was told to use.
+    knows_the_ids = standings.people.has_a_roster or 2 * len(users.keys() & owners.keys()) >= len(users)
     for used, students in users.items():
         if not used:
             yield students, "left student_id blank"
         elif len(students) > 1:
             yield students, f"used the same id, {used}"
+        if used and used not in owners and knows_the_ids:
+            yield students, f"used the id {used}, which is on no roster"
 
 
-def _same_answers(book: Book, graded: dict[str, Standing]) -> Iterator[Line]:
-    given = {slot.grade_id: slot for notebook in book.assignment.notebooks for slot in notebook.slots}
+def _same_answers(standings: Standings, graded: dict[str, Standing]) -> Iterator[Line]:
+    given = {slot.grade_id: slot for notebook in standings.assignment.notebooks for slot in notebook.slots}
     alike: dict[tuple[str, str], list[str]] = defaultdict(list)
     typed: dict[tuple[str, str], list[tuple[str, bool]]] = defaultdict(list)  # constants, for a student's own numbers
     for student, standing in graded.items():

@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from centroid_course.derive.standing import Standing
+from centroid_course.derive.standings import Standings
 from centroid_course.files import write_whole
-from centroid_course.gradebook.book import Book
-from centroid_course.gradebook.standing import Standing
 from centroid_course.hidden.mark import Mark, Reason
+from centroid_course.pages.keys import who_sees_the_keys
 from centroid_course.pages.likeness import worth_a_look
-from centroid_course.pages.publish import Published
 from centroid_course.pages.render import feedback_link, render
 
 BINS = 10
@@ -43,10 +43,11 @@ class Question:
         return statistics.correlation(self.shares, self.rest)
 
 
-def write_report(book: Book, published: Published) -> Path:
-    course, name, points = book.course, book.name, book.assignment.points
+def write_report(standings: Standings) -> Path:
+    course, name, points = standings.course, standings.name, standings.assignment.points
+    everyone = {student: standings.of(student) for student in standings.everyone() if not standings.is_excused(student)}
     path = course.root / "reports" / f"{name}.html"
-    graded = {student: standing for student, standing in published.standings.items() if standing.result}
+    graded = {student: standing for student, standing in everyone.items() if standing.result}
     totals = [standing.so_far or 0 for standing in graded.values()]
     questions, misconceptions = _tally(graded)
 
@@ -60,12 +61,13 @@ def write_report(book: Book, published: Published) -> Path:
         bins=[bins[index] for index in range(BINS)],
         questions=questions,
         misconceptions=sorted(misconceptions, key=lambda found: -len(found.students)),
-        attention=[(student, s, why) for student, s in published.standings.items() if (why := _concern(s))],
-        waiting=len(published.waiting),
+        attention=[(student, s, why) for student, s in everyone.items() if (why := _concern(s))],
+        waiting=sum(standing.is_held_for("unmarked") for standing in everyone.values()),
+        keys=who_sees_the_keys(standings),
         link=lambda student: feedback_link(course, name, student),
         unlisted=_unlisted(graded),
-        alike=worth_a_look(book, graded),
-        label=book.people.label,
+        alike=worth_a_look(standings, graded),
+        label=standings.people.label,
     )
     write_whole(path, page)
     return path
@@ -112,10 +114,11 @@ def _unlisted(graded: dict[str, Standing]) -> list[Misconception]:
 
 def _concern(standing: Standing) -> str:
     """Waiting for a hand mark is the instructor's to-do, not a worry about the student."""
-    reasons = [*(hold.text for hold in standing.holds if hold.until != "marked"), *standing.remarks]
-    if not standing.tallies:
+    concerns = (hold for hold in (*standing.holds, *standing.remarks) if hold.cause != "unmarked")
+    reasons = [hold.in_full(standing.assignment) for hold in concerns]
+    if standing.so_far is None:
         return "; ".join(reasons) or standing.note
-    if penalty := sum(tally.penalty for tally in standing.tallies.values()):
+    if penalty := standing.penalty:
         reasons.append(f"lost {penalty:g} points for lateness")
     if standing.result:
         marks = [mark for mark in standing.result.marks if mark.score is not None]

@@ -1,17 +1,15 @@
 """`centroid upgrade`: bringing a stored course to this format. Each step can be killed, and repeated."""
 
-import functools
 import shutil
 from pathlib import Path
 
-from centroid_course.authoring.prepare import prepare
-from centroid_course.course import Course, write_format
-from centroid_course.gradebook.migration import is_of_format_1, migrate
+from centroid_course.course import FORMAT_FILE, Course, stored_format, write_format
 from centroid_course.upgrade.lessons import carry_content_over
+from centroid_course.upgrade.migration import has_an_older_gradebook, migrate
 
 
 def needs_upgrade(course: Course) -> bool:
-    return course.needs_upgrade or is_of_format_1(course)
+    return course.needs_upgrade or has_an_older_gradebook(course)
 
 
 def upgrade(course: Course) -> tuple[Path, list[str]]:
@@ -19,7 +17,7 @@ def upgrade(course: Course) -> tuple[Path, list[str]]:
     with course.locked():
         backup = _back_up(course)
         done = [line for name in course.assignment_folders() if (line := carry_content_over(course, name))]
-        migrate(course, functools.partial(prepare, course))
+        migrate(course)
         write_format(course.root)
     return backup, done
 
@@ -27,10 +25,12 @@ def upgrade(course: Course) -> tuple[Path, list[str]]:
 def _back_up(course: Course) -> Path:
     """Of all that an upgrade changes. One that is already there was made before the first try, and stays."""
     backup = course.root / "backups" / "before-upgrade"
+    if backup.exists() and stored_format(backup) != stored_format(course.root):  # of an earlier upgrade
+        backup = backup.with_name(f"before-upgrade-from-format-{stored_format(course.root)}")
     if not backup.exists():
         source, aside = course.folder("source", "."), course.aside()
         shutil.copytree(source, aside / source.name, symlinks=True)
-        for path in course.root.glob("gradebook.db*"):
+        for path in [*course.root.glob("gradebook.db*"), *course.root.glob(FORMAT_FILE)]:
             shutil.copy(path, aside)
         (aside / ".gitignore").write_text("*\n")
         backup.parent.mkdir(exist_ok=True)

@@ -4,7 +4,7 @@ import importlib.resources
 import re
 import zipfile
 
-from centroid_course.course import OLD_IMPORT, Course
+from centroid_course.course import OLD_IMPORT, Course, stored_format
 from centroid_course.files import walk, write_whole
 from centroid_course.installed import KIT
 
@@ -18,7 +18,7 @@ def carry_content_over(course: Course, name: str) -> str:
     everything = b"\n".join(texts.values())
     uses_topics = OLD_IMPORT.search(everything)
     wanted = []
-    if KIT.encode() in everything and (uses_topics or course.is_of_an_earlier_format):
+    if KIT.encode() in everything and (uses_topics or stored_format(course.root) == 1):
         wanted.append(f"{KIT}/")  # all of it: a hand-out had all of it, for students' own cells to import
     if uses_topics:
         topics = set(re.findall(r"centroid_course\.topics(\.\w+)?", everything.decode(errors="replace"))) or {""}

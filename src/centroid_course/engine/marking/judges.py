@@ -67,4 +67,6 @@ def _load(blueprint: Blueprint, slot: Slot, namespace: dict[str, Any]) -> Suite 
     found: list[Suite | Key] = [*namespace[COLLECTED], *(v for v in namespace.values() if isinstance(v, Key))]
     if len(found) != 1:
         raise BrokenTest("the region needs one `run_tests(globals())` or one `key = Key(...)`")
+    if isinstance(found[0], Key) and slot.given_options:
+        return found[0].for_options(slot.given_options)
     return found[0]

@@ -98,6 +98,7 @@ class Marker:
             return
         mark.prompt = self.blueprint.prompt_for(slot)
         if self.placed[slot].by_student:
+            mark.work = "\n\n".join([mark.work, *(cell.text for cell in self.found.match.continuation(slot))])
             return
         if candidates := strays(self.found.match):
             mark.work = "\n\n".join(cell.text for cell in candidates)[:20_000]

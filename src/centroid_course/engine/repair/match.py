@@ -3,6 +3,7 @@
 import ast
 import dataclasses
 import functools
+import itertools
 import re
 
 from centroid_course.engine.assignment import Blueprint, Slot
@@ -15,10 +16,11 @@ NOWHERE = -1
 
 
 def same_text(one: str, other: str) -> bool:
-    return one == other or _gist(one) == _gist(other)
+    return one == other or gist(one) == gist(other)
 
 
-def _gist(text: str) -> str:
+def gist(text: str) -> str:
+    """Without empty lines, or spaces at the ends of lines."""
     return "\n".join(filter(None, map(str.rstrip, text.split("\n"))))
 
 
@@ -26,7 +28,7 @@ def _gist(text: str) -> str:
 def _slots_by_text(blueprint: Blueprint) -> dict[str, list[Slot]]:
     found: dict[str, list[Slot]] = {}
     for slot in blueprint.slots:
-        found.setdefault(_gist(slot.text), []).append(slot)
+        found.setdefault(gist(slot.text), []).append(slot)
     return found
 
 
@@ -63,6 +65,18 @@ class Match:
     def is_own(self, cell: Cell) -> bool:
         return cell not in self.claims and cell not in self.answers.values() and bool(cell.text.strip())
 
+    def continuation(self, slot: Slot) -> list[Cell]:
+        """The student's further cells that belong to a written answer or a task: all up to the next provided cell."""
+        anchor = self.answers.get(slot) or next(iter(self.claiming(slot)), None)
+        if anchor is None:
+            return []
+        index = self.cells.index(anchor)
+        below = itertools.takewhile(self._is_added, self.cells[index + 1 :])
+        return [cell for cell in below if cell.text.strip()]
+
+    def _is_added(self, cell: Cell) -> bool:
+        return cell not in self.claims and cell not in self.answers.values()
+
     def lacks(self, graded: Slot) -> bool:
         """Is there no sign that this question was in the student's hand-out?"""
         code = "\n".join(cell.text for cell in self.cells if cell.kind == "code" or cell in self.answers.values())
@@ -84,7 +98,7 @@ class Match:
                 self.claims[cell], last = slot, self.order[slot]
 
     def _with_the_same_text(self, cell: Cell, after: int) -> Slot | None:
-        twins = _slots_by_text(self.blueprint).get(_gist(cell.text), []) if cell.text.strip() else []
+        twins = _slots_by_text(self.blueprint).get(gist(cell.text), []) if cell.text.strip() else []
         return next((twin for twin in twins if self.order[twin] > after), twins[-1] if twins else None)
 
     def _is_reused_further_down(self, cell: Cell, slot: Slot, last: int) -> bool:

@@ -30,6 +30,7 @@ class Cell:
     grade_id: str = ""
     cell_id: str = ""
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)
+    checksum: str = ""  # nbgrader's, of the cell as it was handed out
     parts: int = 1  # how many cells were joined to make it
     # What its saved outputs say of the student's own run.
     was_run: bool = False
@@ -47,10 +48,11 @@ class Cell:
 
 @dataclass(frozen=True)
 class Record:
-    """What a notebook says about the computer that it ran on. It decides no mark."""
+    """What a notebook says about itself, and about the computer that it ran on."""
 
     versions: dict[str, str] = field(default_factory=dict)
     errors: str = ""
+    edition: str = ""
 
 
 def read_notebook(data: bytes) -> tuple[list[Cell], Record]:
@@ -82,7 +84,8 @@ def _record(notebook: dict[str, Any], cells: list[Cell]) -> Record:
     line = next((cell.said.partition(RECORD)[2].partition("\n")[0] for cell in cells if RECORD in cell.said), "")
     line += f", python {_dig(notebook, str, 'metadata', 'language_info', 'version')[:20]}"
     found = re.findall(rf"\b(python|{'|'.join(LIBRARIES)}) (\d{{1,3}}(?:\.\d{{1,3}}){{1,2}})", line)
-    return Record(dict(reversed(found)), "\n".join(cell.said for cell in cells if cell.raised or "✗" in cell.said))
+    errors = "\n".join(cell.said for cell in cells if cell.raised or "✗" in cell.said)
+    return Record(dict(reversed(found)), errors, _dig(notebook, str, "metadata", "centroid", "edition"))
 
 
 def _marks(data: bytes) -> int:
@@ -107,14 +110,15 @@ def _cell(entry: dict[str, Any]) -> Cell:
     pictures = {}
     for name, bundle in _dig(entry, dict, "attachments").items():
         for mime in ("image/png", "image/jpeg", "image/gif"):
-            if PICTURE.fullmatch(encoded := _text(_dig(bundle, object, mime))):
-                pictures[_text(name)] = {mime: encoded}
+            if PICTURE.fullmatch(encoded := text_of(_dig(bundle, object, mime))):
+                pictures[text_of(name)] = {mime: encoded}
     return Cell(
         kind if kind in ("markdown", "raw") else "code",
-        _text(entry.get("source")).replace("\r\n", "\n").replace("\r", "\n"),
+        text_of(entry.get("source")).replace("\r\n", "\n").replace("\r", "\n"),
         _dig(entry, str, "metadata", "nbgrader", "grade_id"),
         _dig(entry, str, "id") or _dig(entry, str, "metadata", "id"),
         pictures,
+        _dig(entry, str, "metadata", "nbgrader", "checksum"),
         was_run=isinstance(entry.get("execution_count"), int) or bool(outputs),
         raised=any(output.get("output_type") == "error" for output in outputs),
         said="\n".join(_said(output) for output in outputs),
@@ -123,7 +127,7 @@ def _cell(entry: dict[str, Any]) -> Cell:
 
 def _said(output: dict[str, Any]) -> str:
     text = output.get("text") or output.get("evalue")
-    return _text(text[:20] if isinstance(text, list) else text[:2000] if isinstance(text, str) else "")[:2000]
+    return text_of(text[:20] if isinstance(text, list) else text[:2000] if isinstance(text, str) else "")[:2000]
 
 
 def _dig(value: Any, kind: type, *path: str) -> Any:
@@ -132,6 +136,6 @@ def _dig(value: Any, kind: type, *path: str) -> Any:
     return value if isinstance(value, kind) else kind()
 
 
-def _text(source: Any) -> str:
+def text_of(source: Any) -> str:
     parts = source if isinstance(source, list) else [source]
     return "".join(part for part in parts if isinstance(part, str)).encode(errors="replace").decode()

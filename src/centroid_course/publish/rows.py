@@ -1,4 +1,4 @@
-"""nbgrader's own rows for one assignment. Hand marks and dates are read from them; scores are copied into them."""
+"""nbgrader's own rows, which the formgrader shows."""
 
 import datetime
 import json
@@ -9,11 +9,9 @@ from nbgrader import api
 from sqlalchemy.orm import Session
 
 from centroid_course.engine.assignment import Assignment, Blueprint
-from centroid_course.gradebook.facts import Grade, HandMark
-from centroid_course.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, STUDENTS, SUBMISSIONS
+from centroid_course.gradebook.tables import COMMENTS, GRADES, NOTEBOOKS, SUBMISSIONS
 
 WHO, ROW = sql.bindparam("who", type_=sql.String), sql.bindparam("row", type_=sql.String)
-READ_STUDENT = sql.select(STUDENTS.c.id).where(STUDENTS.c.id == WHO)
 READ_SUBMISSION = SUBMISSIONS.select().where(SUBMISSIONS.c.assignment_id == ROW, SUBMISSIONS.c.student_id == WHO)
 # Naming the first column of nbgrader's only index keeps each of these from reading the whole table.
 READ_NOTEBOOKS = NOTEBOOKS.select().where(
@@ -28,104 +26,74 @@ Values = dict[str, dict[str, Any]]  # columns, by notebook or by NOTEBOOK/CELL
 
 
 class Rows:
-    def __init__(self, db: sql.Connection, course_id: str, name: str) -> None:
+    """Those of one assignment. Making this brings its notebooks, cells and points into line with source/."""
+
+    def __init__(self, db: sql.Connection, course_id: str, name: str, assignment: Assignment | None) -> None:
         self._db = db
         self._orm = Session(db, join_transaction_mode="rollback_only")
         entry = self._orm.scalar(sql.select(api.Assignment).where(api.Assignment.name == name))
         if entry is None:
             self._orm.add(entry := api.Assignment(name=name, course_id=course_id))
-            self._orm.flush()
         self._entry: Any = entry
-        self._id, self.due = entry.id, entry.duedate
+        self._follow({book.name: book for book in assignment.notebooks} if assignment else {})
+        self._id, self.due = self._entry.id, self._entry.duedate
+        self._notebooks = {notebook.id: notebook.name for notebook in self._entry.notebooks}
+        self._cells: dict[sql.Table, dict[str, str]] = {GRADES: {}, COMMENTS: {}}  # NOTEBOOK/CELL by id
+        for notebook in self._entry.notebooks:
+            for table, cells in ((GRADES, notebook.grade_cells), (COMMENTS, notebook.solution_cells)):
+                self._cells[table] |= {c.id: f"{notebook.name}/{c.name}" for c in (*cells, *notebook.task_cells)}
 
     # The assignment.
 
-    def follow(self, assignment: Assignment) -> dict[str, dict[str, HandMark]]:
-        """Make the notebooks, cells and points those of source/. Returns each student's hand marks on removed cells."""
-        parked: dict[str, dict[str, HandMark]] = {}
-        wanted = {book.name: book for book in assignment.notebooks}
-        for name in wanted.keys() - {notebook.name for notebook in self._entry.notebooks}:
+    def _follow(self, wanted: dict[str, Blueprint]) -> None:
+        for name in sorted(wanted.keys() - {notebook.name for notebook in self._entry.notebooks}):
             kernel = json.dumps(wanted[name].header["metadata"].get("kernelspec", {}))
             self._orm.add(api.Notebook(name=name, assignment=self._entry, kernelspec=kernel))
         for notebook in list(self._entry.notebooks):
-            self._follow_cells(notebook, wanted.get(notebook.name), parked)
+            self._follow_cells(notebook, wanted.get(notebook.name))
             if notebook.name not in wanted:
                 self._orm.flush()
                 self._db.execute(NOTEBOOKS.delete().where(NOTEBOOKS.c.notebook_id == notebook.id))
                 self._orm.delete(notebook)
         self._orm.flush()
         self._orm.expire_all()
-        self._notebooks = {notebook.id: notebook.name for notebook in self._entry.notebooks}
-        self._cells: dict[sql.Table, dict[str, str]] = {GRADES: {}, COMMENTS: {}}  # NOTEBOOK/CELL by id
-        for notebook in self._entry.notebooks:
-            for table, cells in ((GRADES, notebook.grade_cells), (COMMENTS, notebook.solution_cells)):
-                self._cells[table] |= {c.id: f"{notebook.name}/{c.name}" for c in (*cells, *notebook.task_cells)}
-        return parked
 
-    def _follow_cells(self, notebook: Any, book: Blueprint | None, parked: dict[str, dict[str, HandMark]]) -> None:
+    def _follow_cells(self, notebook: Any, book: Blueprint | None) -> None:
         wanted = _cells_of(book) if book else {}
         for cell in [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells, *notebook.source_cells]:
             if (columns := wanted.pop((type(cell), cell.name), None)) is None:
-                self._take_marks_off(f"{notebook.name}/{cell.name}", cell.id, parked)
+                for table in (GRADES, COMMENTS):
+                    self._db.execute(table.delete().where(table.c.cell_id == cell.id))
                 self._orm.delete(cell)
             for column, value in (columns or {}).items():
                 setattr(cell, column, value)
         self._orm.add_all(kind(name=name, notebook=notebook, **columns) for (kind, name), columns in wanted.items())
 
-    def _take_marks_off(self, key: str, cell: str, parked: dict[str, dict[str, HandMark]]) -> None:
-        for table in (GRADES, COMMENTS):
-            query = sql.select(table, SUBMISSIONS.c.student_id).select_from(table.join(NOTEBOOKS).join(SUBMISSIONS))
-            for row in self._db.execute(query.where(table.c.cell_id == cell)).all():
-                hand = parked.setdefault(row.student_id, {}).pop(key, HandMark())
-                if table is GRADES:
-                    hand.score, hand.extra = row.manual_score, row.extra_credit
-                elif row.manual_comment:
-                    hand.comments[key] = row.manual_comment
-                if hand:
-                    parked[row.student_id][key] = hand
-            self._db.execute(table.delete().where(table.c.cell_id == cell))
-
-    def set_due(self, due: datetime.datetime) -> list[str]:
-        """Students' own dates stay where they are. Returns those whose extension the new date has overtaken."""
-        moved, overtaken = due - (self.due or due), []
-        mine = (SUBMISSIONS.c.assignment_id == self._id) & SUBMISSIONS.c.extension.is_not(None)
-        for row in self._db.execute(SUBMISSIONS.select().where(mine)).all():
-            left = row.extension - moved
-            if left <= datetime.timedelta() < row.extension:
-                overtaken.append(row.student_id)
-            self._write(SUBMISSIONS, row, {"extension": None if row.student_id in overtaken else left})
-        self._entry.duedate = self.due = due
+    def set_due(self, due: datetime.datetime | None) -> None:
+        self._entry.duedate = due
         self._orm.flush()
-        return overtaken
+
+    def remove_the_assignment(self) -> None:
+        self._db.execute(SUBMISSIONS.delete().where(SUBMISSIONS.c.assignment_id == self._id))
+        self._orm.expire_all()
+        self._orm.delete(self._entry)
+        self._orm.flush()
 
     # One student.
 
-    def add_student(self, student: str) -> None:
-        if not self._db.scalar(READ_STUDENT, {"who": student}):
-            self._db.execute(STUDENTS.insert(), {"id": student})
-
-    def extension(self, student: str) -> datetime.timedelta | None:
+    def read(self, student: str) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+        """Their submission, if there is one, and its grades and comments by NOTEBOOK/CELL."""
         submission = self._submission(student)
-        return submission.extension if submission else None
-
-    def set_extension(self, student: str, extension: datetime.timedelta) -> None:
-        self._write(SUBMISSIONS, self._enter(student), {"extension": extension or None})
-
-    def marks(self, student: str) -> tuple[dict[str, Grade], dict[str, str]]:
-        """Grades, and the instructor's comments, by NOTEBOOK/CELL."""
-        notebooks = self._notebook_rows(self._submission(student))
-        grades = {
-            key: Grade(row.auto_score, row.manual_score, row.extra_credit, row.needs_manual_grade)
-            for key, row in self._cell_rows(GRADES, notebooks).items()
-        }
-        comments = self._cell_rows(COMMENTS, notebooks)
-        return grades, {key: row.manual_comment for key, row in comments.items() if row.manual_comment}
+        notebooks = self._notebook_rows(submission)
+        return submission, self._cell_rows(GRADES, notebooks), self._cell_rows(COMMENTS, notebooks)
 
     def write(
         self, student: str, submission: dict[str, Any], notebooks: Values, grades: Values, comments: Values
     ) -> None:
         """Rows that are missing are made, and only what differs is written."""
-        entered = self._enter(student)
+        if not (entered := self._submission(student)):
+            self._db.execute(SUBMISSIONS.insert(), {"assignment_id": self._id, "student_id": student})
+            entered = self._submission(student)
         self._write(SUBMISSIONS, entered, submission)
         present = self._notebook_rows(entered)
         if missing := [id_ for id_, name in self._notebooks.items() if name not in present]:
@@ -139,27 +107,21 @@ class Rows:
                 if key in rows:
                     self._write(table, rows[key], values.get(key, {}))
                 elif key in values:
-                    new.append({"cell_id": cell, "notebook_id": present[key.partition("/")[0]].id, **values[key]})
+                    place = {"id": api.new_uuid(), "cell_id": cell, "notebook_id": present[key.partition("/")[0]].id}
+                    new.append(place | values[key])
             if new:
                 self._db.execute(table.insert(), new)
 
-    def total(self, student: str) -> float | None:
-        """As nbgrader would add it up."""
-        notebooks = self._notebook_rows(self._submission(student))
-        rows = self._cell_rows(GRADES, notebooks).values()
-        scores = [(row.auto_score if row.manual_score is None else row.manual_score, row.extra_credit) for row in rows]
-        earned = sum(score + (extra or 0) for score, extra in scores if score is not None)
-        return round(earned - sum(row.late_submission_penalty or 0 for row in notebooks.values()), 6) if rows else None
+    def remove(self, student: str) -> None:
+        if submission := self._submission(student):
+            for notebook in self._notebook_rows(submission).values():
+                for table in (GRADES, COMMENTS):
+                    self._db.execute(table.delete().where(table.c.notebook_id == notebook.id))
+                self._db.execute(NOTEBOOKS.delete().where(NOTEBOOKS.c.id == notebook.id))
+            self._db.execute(SUBMISSIONS.delete().where(SUBMISSIONS.c.id == submission.id))
 
     def _submission(self, student: str) -> Any:
         return self._db.execute(READ_SUBMISSION, {"row": self._id, "who": student}).first()
-
-    def _enter(self, student: str) -> Any:
-        if submission := self._submission(student):
-            return submission
-        self.add_student(student)
-        self._db.execute(SUBMISSIONS.insert(), {"assignment_id": self._id, "student_id": student})
-        return self._submission(student)
 
     def _notebook_rows(self, submission: Any) -> dict[str, Any]:
         if submission is None:

@@ -1,9 +1,10 @@
-"""The second door: nbgrader's own commands, and the formgrader's buttons.
+"""generate_assignment, autograde, generate_feedback and export.
 
 nbgrader would copy private/ along with the other files, and reject notebooks that can be repaired. So each class here
 is named as a command's exporter, and when the command builds it, takes the command's work over.
 """
 
+import codecs
 import fnmatch
 from pathlib import Path
 from typing import Any
@@ -13,19 +14,20 @@ from nbgrader.converters import NbGraderException
 from nbgrader.plugins import ExportPlugin
 
 from centroid_course.authoring.prepare import prepare
-from centroid_course.authoring.release import release
 from centroid_course.course import Course
+from centroid_course.derive.standings import Standings
 from centroid_course.errors import CourseError
 from centroid_course.files import write_whole
-from centroid_course.gradebook.book import Book, open_book
 from centroid_course.grading.batch import Batch, local_workers
+from centroid_course.ingest import ingest
 from centroid_course.lms.export import COLUMNS, table_row
 from centroid_course.lms.table import to_csv
-from centroid_course.pages.publish import Published, publish
+from centroid_course.publish import Published, derive, publish
+from centroid_course.publish.hand_out import changes_since_the_last_release, release
 from centroid_sandbox.launcher import SandboxError, cores
 
 
-def _course_of(command: Any) -> Course:
+def course_of(command: Any) -> Course:
     """The course as a running nbgrader command sees it, with its command-line settings."""
     course = Course(Path(command.coursedir.root), command.config)
     course.layout = command.coursedir
@@ -33,7 +35,7 @@ def _course_of(command: Any) -> Course:
     return course
 
 
-class _Door(Exporter):
+class _Takeover(Exporter):
     def __init__(self, parent: Any, **kwargs: Any) -> None:
         super().__init__(parent=parent, **kwargs)  # type: ignore[no-untyped-call]
         self.command = parent
@@ -41,7 +43,7 @@ class _Door(Exporter):
 
     def _take_over(self) -> None:
         try:
-            course = _course_of(self.command)
+            course = course_of(self.command)
             self.command.run_pre_convert_hook()
             for name in course.assignments():
                 if fnmatch.fnmatchcase(name, course.layout.assignment_id):
@@ -54,43 +56,47 @@ class _Door(Exporter):
     def work(self, course: Course, name: str) -> None:
         raise NotImplementedError
 
-    def asked_for(self, book: Book) -> list[str]:
-        wanted = book.course.layout.student_id
-        return [student for student in book.handed_in() if student == wanted or fnmatch.fnmatchcase(student, wanted)]
+    def asked_for(self, standings: Standings) -> list[str]:
+        wanted = standings.course.layout.student_id
+        return [
+            student for student in standings.handed_in() if student == wanted or fnmatch.fnmatchcase(student, wanted)
+        ]
 
     def warn(self, published: Published) -> None:
-        for student, note in published.attention("marked"):
+        for student, note in published.attention("unmarked"):
             self.command.log.warning("%s: %s", student, note)
 
 
-class Releaser(_Door):
+class Releaser(_Takeover):
     def work(self, course: Course, name: str) -> None:
         if course.folder("release", name).exists() and not self.command.force:
             self.command.log.info("Skipping existing assignment: %s", name)
             return
-        _, remarks = release(course, prepare(course, name), None)
+        assignment = prepare(course, name)
+        for sentence in changes_since_the_last_release(course, assignment):
+            self.command.log.warning("For the hand-outs that are already out: %s", sentence)
+        _, remarks = release(course, assignment, None)
         self.command.set_permissions(name, ".")
         for remark in remarks:
             self.command.log.warning("%s", remark)
 
 
-class Autograder(_Door):
+class Autograder(_Takeover):
     def work(self, course: Course, name: str) -> None:
-        with (
-            course.launcher(confine=True) as launcher,
-            open_book(course, prepare(course, name)) as book,
-            local_workers(launcher, cores()) as workers,
-        ):
-            summary = Batch(book, launcher, workers, self.command.force).run(self.asked_for(book), pages=False)
+        with course.launcher(confine=True) as launcher, local_workers(launcher, cores()) as workers:
+            batch = Batch(course, prepare(course, name), launcher, workers, self.command.force, pages=False)
+            summary = batch.run(self.asked_for)
         self.warn(summary.published)
         if summary.refused:
             raise CourseError(f"Not graded: {', '.join(summary.refused)}.")
 
 
-class FeedbackWriter(_Door):
+class FeedbackWriter(_Takeover):
     def work(self, course: Course, name: str) -> None:
-        with open_book(course, prepare(course, name)) as book:
-            self.warn(publish(book, self.asked_for(book)))
+        assignment = prepare(course, name)
+        with ingest(course, assignment) as gradebook:
+            standings = derive(gradebook, assignment)
+            self.warn(publish(gradebook, standings, self.asked_for(standings)))
 
 
 class Export(ExportPlugin):  # type: ignore[misc]
@@ -100,21 +106,25 @@ class Export(ExportPlugin):  # type: ignore[misc]
         entered = [assignment.name for assignment in gradebook.assignments]
         gradebook.db.remove()
         try:
-            rows = self._rows(_course_of(self.parent), list(map(str, self.assignment)) or entered)
+            rows = self._rows(course_of(self.parent), list(map(str, self.assignment)) or entered)
         except CourseError as problem:
             self.parent.fail("%s", problem)
-        write_whole(Path(self.to or "grades.csv"), to_csv([COLUMNS, *rows]))
+        table = to_csv([COLUMNS, *rows])
+        bare = table.removeprefix(codecs.BOM_UTF8)  # as nbgrader writes it, for the programs that read this file
+        write_whole(Path(self.to or "grades.csv"), bare if bare.isascii() else table)
 
     def _rows(self, course: Course, names: list[str]) -> list[list[Any]]:
         rows, wanted = [], set(map(str, self.student))
         for name in names:
             if name not in course.assignment_folders():
-                self.log.warning("%s is left out, as it is no longer in source/.", name)
+                self.log.warning("%s is left out, as it is no longer in source/. See `centroid report`.", name)
                 continue
-            with open_book(course, prepare(course, name)) as book:
-                students = [student for student in book.everyone() if not wanted or student in wanted]
-                published = publish(book, students, pages=False)
-                rows += [table_row(book, student, standing) for student, standing in published.standings.items()]
+            assignment = prepare(course, name)
+            with ingest(course, assignment) as gradebook:
+                standings = derive(gradebook, assignment)
+                students = [student for student in standings.everyone() if not wanted or student in wanted]
+                published = publish(gradebook, standings, students, pages=False)
+            rows += [table_row(standings, student) for student in students]
             for student, note in published.attention():
                 self.log.warning("%s, %s: %s", student, name, note)
         return rows

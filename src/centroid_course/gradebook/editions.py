@@ -1,0 +1,86 @@
+"""Editions on disk: records/editions/ASSIGNMENT/ has a zip of the assignment as it was at each release."""
+
+import dataclasses
+import json
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from centroid_course.course import Course
+from centroid_course.engine.assignment import Assignment, Blueprint, Edition, Slot
+from centroid_course.errors import CourseError
+from centroid_course.files import zipped
+
+CONTENTS = "edition.json"
+
+
+def edition_files(course: Course, name: str) -> list[Path]:
+    """Oldest first. Each is called NUMBER-ID-DIGEST.zip."""
+    return sorted((course.records / "editions" / name).glob("[0-9]*.zip"))
+
+
+def id_of(path: Path) -> str:
+    return path.name.split("-")[1]
+
+
+def new_edition_file(course: Course, edition: Edition, staged: Iterable[Path]) -> Path | None:
+    """None if the newest file already holds this edition, with these tests."""
+    assignment = edition.assignment
+    folder, ending = course.records / "editions" / assignment.name, f"{edition.id}-{assignment.digest[:16]}.zip"
+    earlier = sorted([*edition_files(course, assignment.name), *(path for path in staged if path.parent == folder)])
+    if earlier and earlier[-1].name.endswith(ending):
+        return None
+    number = len(earlier) + 1
+    return folder / f"{number:04}-{ending}"
+
+
+def pack_edition(edition: Edition) -> bytes:
+    assignment = edition.assignment
+    notebooks = [
+        [book.name, book.header, [[s.role, s.released, s.solution, sorted(s.hidden_lines)] for s in book.slots]]
+        for book in assignment.notebooks
+    ]
+    bare = dataclasses.replace(assignment, notebooks=(), files={}, private={}, editions=())
+    described = dataclasses.asdict(dataclasses.replace(edition, assignment=bare))
+    contents = {CONTENTS: json.dumps({"edition": described, "notebooks": notebooks}, default=sorted).encode()}
+    contents |= {f"files/{name}": data for name, data in assignment.files.items()}
+    return zipped(contents | {f"private/{name}": data for name, data in assignment.private.items()})
+
+
+def with_editions(course: Course, today: Assignment) -> Assignment:
+    """Oldest first. An edition that was released again with mended tests is there once, with those tests."""
+    newest: dict[str, Path] = {}
+    for path in edition_files(course, today.name):
+        newest.pop(id_of(path), None)
+        newest[id_of(path)] = path
+    return dataclasses.replace(today, editions=tuple(_read(path, today) for path in newest.values()))
+
+
+def _read(path: Path, today: Assignment) -> Edition:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            contents = json.loads(archive.read(CONTENTS))
+            described = contents["edition"]
+            stored = described.pop("assignment")
+            if stored["digest"] == today.digest:
+                return Edition(assignment=today, **described)
+            for part, current in (("files", today.files), ("private", today.private)):
+                stored[part] = _files(archive, f"{part}/", current)
+    except (zipfile.BadZipFile, KeyError, ValueError) as error:
+        raise CourseError(f"{path} is damaged. Restore it from a backup.") from error
+    books = tuple(
+        Blueprint(name, tuple(Slot(role, cell, text, frozenset(hidden)) for role, cell, text, hidden in slots), header)
+        for name, header, slots in contents["notebooks"]
+    )
+    stored |= {"name": today.name, "notebooks": books, "replaceable": frozenset(stored["replaceable"]), "editions": ()}
+    return Edition(assignment=Assignment(**stored), **described)
+
+
+def _files(archive: zipfile.ZipFile, prefix: str, current: dict[str, bytes]) -> dict[str, bytes]:
+    """A file that has not changed shares its memory with today's, as data can be large."""
+    found = {}
+    for member in archive.namelist():
+        if member.startswith(prefix):
+            name, data = member.removeprefix(prefix), archive.read(member)
+            found[name] = current[name] if current.get(name) == data else data
+    return found

@@ -1,0 +1,197 @@
+"""What the instructor decides on the command line, as facts. Each function refuses before it records anything."""
+
+import datetime
+from collections.abc import Collection
+
+from centroid_course.derive.holds import Cause, Hold, command
+from centroid_course.derive.renames import missing_folders
+from centroid_course.derive.standing import Standing
+from centroid_course.derive.standings import Standings
+from centroid_course.errors import CourseError
+from centroid_course.gradebook.editions import edition_files
+from centroid_course.gradebook.facts import Attempt, Facts, Note
+from centroid_course.gradebook.people import People
+from centroid_course.gradebook.store import Gradebook
+
+# Dates.
+
+
+def set_due(facts: Facts, name: str, due: datetime.datetime | None) -> list[str]:
+    """Students' own dates stay where they are. Returns those whose extension the new date has overtaken."""
+    earlier, overtaken = facts.due(name), []
+    for student, given in list(facts.every("extension", name).items()):
+        if earlier and due:
+            own = (
+                facts.time("extension", name, student)
+                if isinstance(given, str)
+                else earlier + datetime.timedelta(seconds=given)
+            )
+            is_overtaken = own is not None and earlier < own <= due
+            overtaken += [student] if is_overtaken else []
+            facts.note("extension", name, student, None if is_overtaken else own)
+    facts.note("due", name, "", due)
+    return overtaken
+
+
+def extend(standings: Standings, said: str, until: datetime.datetime) -> str | None:
+    """Returns the student, or None for an id that nobody has yet. That is allowed until a roster or work comes."""
+    facts, name = standings.facts, standings.name
+    is_too_early_to_know = not standings.people.has_a_roster and not facts.attempts[name]
+    is_pending = said in facts.every("extension", name)
+    student = standings.find(said) if is_too_early_to_know or is_pending else standings.student(said)
+    if standings.due is None:
+        raise CourseError(f"An extension needs the class's date. Set it with `{command('due', name, 'WHEN')}`.")
+    for account in standings.accounts_of(student) if student else ():
+        if account != student:
+            facts.note("extension", name, account, None)
+    facts.note("extension", name, student or said, None if until == standings.due else until)
+    return student
+
+
+def reveal(standings: Standings, students: Collection[str], shown: bool) -> None:
+    """With no students it is for the class, and replaces all that was said of single ones."""
+    facts, name = standings.facts, standings.name
+    for account in [a for s in students for a in standings.accounts_of(s)] or list(facts.every("revealed", name)):
+        if account and account not in students:
+            facts.note("revealed", name, account, None)
+    for student in students or [""]:
+        facts.note("revealed", name, student, shown if student else shown or None)
+
+
+# Attempts.
+
+
+def attempt_numbered(standing: Standing, number: int) -> Attempt:
+    for attempt in standing.attempts:
+        if standing.number_of(attempt) == number:
+            return attempt
+    numbers = ", ".join(str(number) for number in sorted(map(standing.number_of, standing.attempts)))
+    raise CourseError(f"{standing.holder} has no attempt {number}. There are: {numbers}.")
+
+
+def pick(standings: Standings, student: str, number: int) -> None:
+    """0 lets the rule decide again."""
+    standing = standings.of(student)
+    chosen = attempt_numbered(standing, number) if number else None
+    if chosen and (grading := standings.gradings.get(chosen.folder)) and grading.is_refused:
+        raise CourseError(f"Attempt {number} cannot count: {grading.problem}.")
+    among = [attempt.folder for attempt in standing.attempts]
+    for attempt in standing.attempts:
+        standings.facts.note("picked", standings.name, attempt.folder, among if attempt is chosen else None)
+
+
+def give_time(standings: Standings, student: str, number: int | None, handed_in: datetime.datetime) -> Attempt:
+    """Without a number, it is for the attempt whose time is in question. Returns that attempt."""
+    standing, scorer = standings.of(student), standings.scorer(student)
+    assert standing.attempt and standing.last_to_arrive
+    stamped = [attempt for attempt in standing.attempts if scorer.given_time(attempt)]
+    if number:
+        attempt = attempt_numbered(standing, number)
+    elif same := [attempt for attempt in stamped if scorer.given_time(attempt) == handed_in]:
+        attempt = same[0]  # The command is being repeated, and its first run may have made another attempt count.
+    elif stamped and not standing.is_held_for("time") and standing.attempt not in stamped:
+        choices = " or ".join(f"--attempt {standing.number_of(other)}" for other in (stamped[-1], standing.attempt))
+        raise CourseError(f"That time could be for either of two attempts of {student}. Add {choices}.")
+    else:
+        attempt = standing.attempt
+    standings.facts.note("handed_in", standings.name, attempt.folder, handed_in)
+    return attempt
+
+
+def attempt_to_move(standing: Standing, number: int | None, student: str) -> Attempt:
+    uploads = [attempt for attempt in standing.attempts if not attempt.edit_of]
+    if number is None and (len(uploads) != 1 or standing.moved_away):
+        raise CourseError(f"Say with --attempt which of their attempts belongs to {student}.")
+    return uploads[0] if number is None else attempt_numbered(standing, number)
+
+
+def refile(standings: Standings, attempt: Attempt, student: str) -> None:
+    """Its edits in submitted/ go with it."""
+    moving = {attempt.folder}
+    for other in standings.facts.attempts[standings.name].values():
+        if other.folder in moving or other.edit_of in moving:
+            moving.add(other.folder)
+            is_back = standings.people.main_account(other.student) == student and not other.group
+            standings.facts.note("belongs_to", standings.name, other.folder, None if is_back else student)
+
+
+# Holds.
+
+
+def settle(
+    standings: Standings, students: Collection[str], cause: Cause, questions: Collection[str], choice: str
+) -> list[str]:
+    """Record a choice on each hold with this cause. Returns the students whom that concerns."""
+    settled = []
+    for student, hold in holds_of(standings, students, questions):
+        attempt = standings.of(student).attempt
+        if hold.cause == cause and attempt and (cause != "key" or choice in hold.choices):
+            settled.append((student, hold.about(attempt)))
+    for _, about in settled:
+        standings.facts.note("settled", standings.name, about, choice)
+    return list(dict.fromkeys(student for student, _ in settled))
+
+
+def unsettle(standings: Standings, students: Collection[str], cause: Cause, questions: Collection[str]) -> list[str]:
+    undone = []
+    for student in students:
+        folders = {attempt.folder for attempt in standings.of(student).attempts}
+        for about in list(standings.facts.every("settled", standings.name)):
+            folder, its_cause, question, _ = about.split("\n", 3)
+            if folder in folders and its_cause == cause and (not questions or question in questions):
+                standings.facts.note("settled", standings.name, about, None)
+                undone.append(student)
+    return list(dict.fromkeys(undone))
+
+
+def holds_of(
+    standings: Standings, students: Collection[str], questions: Collection[str] = ()
+) -> list[tuple[str, Hold]]:
+    found = [(s, hold) for s in students for hold in (*standings.of(s).holds, *standings.of(s).remarks)]
+    return [(student, hold) for student, hold in found if not questions or hold.question in questions]
+
+
+def accept_loss(facts: Facts, name: str) -> None:
+    if not facts.get("lost", name):
+        raise CourseError(f"Nothing of {name} was lost, so there is nothing to accept.")
+    facts.note("lost", name, "", None)
+
+
+# Assignments and students.
+
+
+def require_missing(gradebook: Gradebook, name: str) -> None:
+    if name not in missing_folders(gradebook.facts, gradebook.course.assignment_folders()):
+        raise CourseError(f"{name!r} is no assignment that has records and has lost its folder in source/.")
+
+
+def rename(gradebook: Gradebook, old: str, new: str) -> None:
+    """The old name's editions come before any that the new one has."""
+    facts, course = gradebook.facts, gradebook.course
+    for path in edition_files(course, old):
+        number, _, rest = path.name.partition("-")
+        target = course.records / "editions" / new / f"0000.{number}-{rest}"
+        if not target.exists():
+            gradebook.stage(target, path.read_bytes())
+    facts.record(Note("renamed", old, value=new))
+    people = People(facts)
+    for kind in ("moodle", "group"):
+        for alias, student in people.known_as(f"{kind}/{old}").items():
+            people.remember(f"{kind}/{new}", alias, student)
+
+
+def merge(facts: Facts, people: People, account: str, student: str, undo: bool) -> None:
+    are_one, other = people.main_account(account) == people.main_account(student), facts.get("same_as", about=account)
+    if undo and are_one:
+        facts.note("same_as", "", account if other else student, None)
+    elif other and not are_one and not undo:
+        raise CourseError(f"{account} is already the same as {other}. Undo that first.")
+    elif not are_one and not undo:
+        facts.note("same_as", "", account, student)
+
+
+def excuse(facts: Facts, people: People, name: str, student: str, undo: bool) -> None:
+    for account in [account for account in facts.every("excused", name) if people.main_account(account) == student]:
+        if account != student:
+            facts.note("excused", name, account, None)
+    facts.note("excused", name, student, None if undo else "instructor")

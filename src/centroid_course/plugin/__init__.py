@@ -1,0 +1,1 @@
+"""nbgrader's own commands and the formgrader's buttons, made to use this grader."""

@@ -9,7 +9,15 @@ from pathlib import Path
 
 BIN = Path(sys.executable).parent
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["nbgrader.apps", "nbgrader.exchange.default", "sklearn.cluster", "sklearn.datasets"])
+FORKS.set_forkserver_preload(
+    [
+        "nbgrader.apps",
+        "nbgrader.exchange.default",
+        "sklearn.cluster",
+        "sklearn.datasets",
+        "centroid_course.plugin.commands",
+    ]
+)
 
 
 def start(program, *arguments, cwd, log=os.devnull, before=None):

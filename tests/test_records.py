@@ -235,11 +235,12 @@ def test_a_folder_that_is_gone_on_purpose_leaves_the_term_and_can_come_back(cour
 
 
 def test_hand_marks_follow_a_renamed_notebook(course, grade):
-    submit(course, work(course, one=0))
+    collect(course, download := zipped({"ada/hw.ipynb": work(course, one=0)}))
     grade(course)
     mark_by_hand(course, "ada", "test_one", manual_score=4)
     mark_by_hand(course, "ada", "one", manual_comment="Nearly.")
     (course.folder("source", HW) / "hw.ipynb").rename(course.folder("source", HW) / "sums.ipynb")
+    assert "1 unchanged" in collect(course, download)
     grade(course)
     assert totals(course) == {"ada": 9}
     assert b"Nearly." in snapshot(course.folder("feedback", HW, "ada")).pop("sums.html")

@@ -1,182 +1,327 @@
-"""Any sequence of a term's events gives the scores of a small model of the rules, or holds them with a reason.
+"""Any sequence of a term's events gives the scores of term_model.py, and holds only those that the model holds.
 
-SEQUENCES=2000 runs more of them.
+SEQUENCES=2000 runs more of them, and SEED other ones. Everyone here is simulated.
 """
 
 import datetime
-import math
+import json
 import os
 import shutil
 import tempfile
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from courses import mark_by_hand, register, reopen, snapshot
-from hypothesis import seed, settings
+import courses
+import nbformat
+from courses import centroid, mark_by_hand, named, register, reopen, snapshot
+from downloads import as_csv, from_csv, zipped
+from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
-from notebooks import Notebook, page_text
-from small import HW, QUESTIONS, small_course, work, write_source
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from notebooks import page_text, source_cell
+from processes import start
+from small import HW, question, small_course
+from term_model import COLOUR_POINTS, PER_DAY, QUESTIONS, Model, Upload
+from terms import canvas, die_at
 
 from centroid_course.authoring.prepare import prepare
-from centroid_course.gradebook.book import open_book
-from centroid_course.grading.batch import Batch, local_workers
-from centroid_course.lms.archive import Entry
-from centroid_course.lms.collect import collect
-from centroid_course.lms.export import COLUMNS, table_row
-from centroid_course.pages.publish import publish
+from centroid_course.files import write_whole
+from centroid_course.ingest import ingest
+from centroid_course.lms.export import assignment_table
+from centroid_course.publish import derive
 
 START = datetime.datetime(2026, 3, 1)
-students = st.sampled_from(["ada", "bo"])
-answers = st.fixed_dictionaries({name: st.sampled_from([key, 9]) for name, (key, _) in QUESTIONS.items()})
+CANVAS_IDS = {"ada": 1, "bo": 2}
+COLOUR = """question = quiz.Choice({options})
+question.check(name="colour")
+### BEGIN HIDDEN TESTS
+from centroid_course.hidden import Key
+key = Key(question, colour, why="", wrong={wrong})
+### END HIDDEN TESTS"""
+
+names = st.sampled_from(list(CANVAS_IDS))
+numbers = {name: st.sampled_from([key, 9]) for name, (key, _) in QUESTIONS.items()}
+answers = st.fixed_dictionaries(numbers | {"colour": st.sampled_from(["green", "red"])})
+any_index = st.integers(0, 9)
+kills = st.sampled_from([None, None, None, *range(9)])  # the step at which a first try of the command is killed
 
 
-@dataclass
-class Upload:
-    hour: int
-    answers: dict | None  # None if it cannot be graded
-    data: bytes
-    graded_with: dict | None = None
-
-
-class Model:
-    def __init__(self, count):
-        self.count, self.questions, self.due = count, dict(QUESTIONS), 0
-        self.uploads, self.own_due = {"ada": [], "bo": []}, {}
-        self.hand, self.shown = {}, {}  # (mark, answer, points) for `one`; and what the formgrader shows for it
-
-    def worth(self, student, upload, hand=None):
-        scores = {name: points * (upload.answers[name] == key) for name, (key, points) in self.questions.items()}
-        scores |= {} if hand is None else {"one": hand}
-        days = math.ceil(max(upload.hour - self.own_due.get(student, self.due), 0) / 24)
-        return round(sum(scores.values()) * max(1 - 0.25 * days, 0), 6)
-
-    def counting(self, student):
-        gradable = sorted((upload for upload in self.uploads[student] if upload.answers), key=lambda u: -u.hour)
-        if self.count == "best" and gradable:
-            return max(gradable, key=lambda upload: self.worth(student, upload))
-        return next(iter(gradable), None)
-
-    def is_graded(self, student):
-        return all(upload.graded_with == self.questions for upload in self.uploads[student] if upload.answers)
-
-    def score(self, student):
-        if not (upload := self.counting(student)):
-            return None
-        if student not in self.hand:
-            return self.worth(student, upload)
-        mark, answer, points = self.hand[student]
-        stands = (answer, points) == (upload.answers["one"], self.questions["one"][1])
-        return self.worth(student, upload, mark) if stands else None
+def time_of(hour):
+    return f"{START + datetime.timedelta(hours=hour)} UTC"
 
 
 class Term(RuleBasedStateMachine):
-    def __init__(self, templates, foreign, launcher):
+    def __init__(self, templates, launcher):
         super().__init__()
-        self.templates, self.foreign, self.launcher = templates, foreign, launcher
-        self.folder = Path(tempfile.mkdtemp())
+        self.templates, self.launcher, self.folder = templates, launcher, Path(tempfile.mkdtemp())
 
-    @initialize(count=st.sampled_from(["newest", "best"]), first=answers)
-    def open_the_course(self, count, first):
+    @initialize(count=st.sampled_from(["newest", "best"]), lms=st.sampled_from(["folder", "canvas"]), first=answers)
+    def open_the_course(self, count, lms, first):
         self.course = reopen(shutil.copytree(self.templates[count].root, self.folder / "course"))
-        self.model, self.assignment, self.clock = Model(count), prepare(self.course, HW), 0
-        self.set_the_due_date(30)
-        self.collect_work("ada", first, 1, older=False)
+        self.model, self.lms, self.name, self.clock = Model(count), lms, HW, 0
+        self.colours, self.title = ("red", "green", "blue"), "Sums"
+        self.hand_outs, self.downloads, self.attempt_files = [], [], {}
+        self.write_the_source()
+        self.release(kill=None)
+        self.set_the_due_date(30, kill=None)
+        self.back_up()
+        self.collect_work("ada", first, edition=0, stripped=False, wait=1, kill=None)
 
-    def book(self):
-        return open_book(self.course, self.assignment)
+    def run(self, *arguments, kill=None):
+        if kill is not None:
+            process = start("centroid", *arguments, cwd=self.course.root, before=partial(die_at, kill))
+            process.join()
+            self.no_attempt_ever_changes()
+        return centroid(*arguments, cwd=self.course.root, status=(0, 1))
 
-    def hand_in(self, student, upload):
-        self.model.uploads[student].append(upload)
-        self.collect(student, upload)
+    def lms_sheet(self):
+        cells = [(f"Sim, {name}", CANVAS_IDS[name], name, s.in_the_lms) for name, s in self.model.students.items()]
+        (path := self.folder / "lms.csv").write_bytes(as_csv(canvas(*cells)))
+        return path
 
-    def collect(self, student, upload):
-        files = {
-            "hw.ipynb": upload.data,
-            "timestamp.txt": f"{START + datetime.timedelta(hours=upload.hour)} UTC".encode(),
-        }
-        entries = [Entry(f"{student}/{name}", len(data), 0, lambda data=data: data) for name, data in files.items()]
-        with self.book() as book:
-            collect(book, "download", entries, None, None)
-            publish(book, book.handed_in(), pages=False)
+    # The source.
 
-    @rule(student=students, given=answers, wait=st.sampled_from([1, 20, 40]), older=st.booleans())
-    def collect_work(self, student, given, wait, older):
-        self.clock += wait
-        notebook = Notebook(self.assignment)
-        for name, answer in given.items():
-            notebook.set(name, f"{name} = {answer}")
-        self.hand_in(student, Upload(-self.clock if older else self.clock, given, bytes(notebook)))
+    def write_the_source(self):
+        options = dict(zip("abc", self.colours, strict=True))
+        [key] = (letter for letter in options if options[letter] == "green")
+        test = COLOUR.format(
+            options=", ".join(f"{letter}={colour!r}" for letter, colour in options.items()),
+            wrong={letter: "No." for letter in options if letter != key},
+        )
+        cells = [
+            nbformat.v4.new_markdown_cell(f"# {self.title}"),
+            source_cell("from centroid_kit import quiz", "setup", locked=True),
+            *(cell for name, details in self.model.questions.items() for cell in question(name, *details)),
+            nbformat.v4.new_markdown_cell("Which colour has grass?"),
+            source_cell(f"colour = {key!r}", "colour", solution=True),
+            source_cell(test, "test_colour", grade=True, locked=True, points=COLOUR_POINTS),
+        ]
+        for number, cell in enumerate(cells):
+            cell.id = f"cell-{number}"
+        folder = self.course.folder("source", self.name)
+        write_whole(
+            next(folder.glob("*.ipynb"), folder / "hw.ipynb"),
+            nbformat.writes(nbformat.v4.new_notebook(cells=cells)).encode(),
+        )
+        self.model.forget_the_grading()
 
-    @rule(student=students, is_foreign=st.booleans())
-    def collect_what_cannot_be_graded(self, student, is_foreign):
+    @rule(name=st.sampled_from(list(QUESTIONS)), has_another_key=st.booleans(), points=st.sampled_from([2, 5]))
+    def correct_a_key_or_the_points(self, name, has_another_key, points):
+        self.model.questions[name] = (9 if has_another_key else QUESTIONS[name][0], points)
+        self.write_the_source()
+
+    @rule(
+        colours=st.permutations(["red", "green", "blue"]), title=st.sampled_from(["Sums", "Adding"]), now=st.booleans()
+    )
+    def swap_the_options_or_reword(self, colours, title, now):
+        self.colours, self.title = colours, title
+        self.write_the_source()
+        if now:
+            self.release(kill=None)
+
+    @rule(kill=kills)
+    def release(self, kill):
+        if kill is not None:
+            arguments = ["nbgrader", "generate_assignment", self.name, "--force"]
+            start(*arguments, cwd=self.course.root, before=partial(die_at, kill)).join()
+        courses.release(self.course, self.name, None)
+        [notebook] = self.course.folder("release", self.name).glob("*.ipynb")
+        self.hand_outs.append((notebook.read_text(), self.colours))
+
+    @rule(kill=kills)
+    def rename_the_folder(self, kill):
+        old, self.name = self.name, "week" if self.name == HW else HW
+        self.course.folder("source", old).rename(self.course.folder("source", self.name))
+        assert not [row for row in self.standings() if row["score"] is not None]
+        self.run("settle", self.name, "--renamed-from", old, kill=kill)
+        self.model.forget_the_grading()
+
+    @rule()
+    def rename_the_notebook(self):
+        [path] = self.course.folder("source", self.name).glob("*.ipynb")
+        path.rename(path.with_stem("sums" if path.stem == "hw" else "hw"))
+        self.model.forget_the_grading()
+
+    # Work.
+
+    @rule(
+        name=names,
+        given=answers,
+        edition=any_index,
+        stripped=st.booleans(),
+        wait=st.sampled_from([1, 20, 40]),
+        kill=kills,
+    )
+    def collect_work(self, name, given, edition, stripped, wait, kill):
+        text, colours = self.hand_outs[edition % len(self.hand_outs)]
+        notebook, self.clock = nbformat.reads(text, 4), self.clock + wait
+        for cell, answer in (given | {"colour": "abc"[colours.index(given["colour"])]}).items():
+            named(notebook, cell).source = f"{cell} = {answer!r}"
+        notebook.cells.append(nbformat.v4.new_markdown_cell(f"Written in hour {self.clock}.", id="mine"))
+        for part in (notebook, *notebook.cells) if stripped else ():
+            part.metadata = {}
+        self.hand_in(name, Upload(self.clock, json.dumps(notebook).encode(), given), kill)
+
+    @rule(name=names, kill=kills)
+    def collect_what_cannot_be_graded(self, name, kill):
         self.clock += 30
-        self.hand_in(student, Upload(self.clock, None, self.foreign if is_foreign else b"%%PDF %d" % self.clock))
+        self.hand_in(name, Upload(self.clock, b"%%PDF %d" % self.clock), kill)
 
-    @rule(index=st.integers(0, 9))
-    def collect_again(self, index):
-        self.collect("ada", self.model.uploads["ada"][index % len(self.model.uploads["ada"])])
+    def hand_in(self, name, upload, kill):
+        """Canvas gives no time, so the instructor does."""
+        (student := self.model.students[name]).uploads.append(upload)
+        if self.lms == "folder":
+            files = {f"{name}/hw.ipynb": upload.data, f"{name}/timestamp.txt": time_of(upload.hour).encode()}
+        else:
+            late = "LATE_" if upload.hour > self.model.due else ""
+            files = {f"sim{name}_{late}{CANVAS_IDS[name]}_{upload.hour}_hw.ipynb": upload.data}
+        self.downloads.append(zipped(files))
+        self.collect(-1, kill)
+        if self.lms == "canvas":
+            which = ["--student", name, "--attempt", len(student.uploads)]
+            self.run("attempts", self.name, *which, "--handed-in", time_of(upload.hour))
+
+    @rule(index=any_index, kill=kills)
+    def collect(self, index, kill):
+        (path := self.folder / "download.zip").write_bytes(self.downloads[index % len(self.downloads)])
+        self.run("collect", self.name, path, "--roster", self.lms_sheet(), kill=kill)
 
     @rule()
     def grade(self):
-        with self.book() as book, local_workers(self.launcher, 1) as workers:
-            Batch(book, self.launcher, workers).run(book.handed_in())
-        for upload in (upload for uploads in self.model.uploads.values() for upload in uploads):
-            upload.graded_with = dict(self.model.questions)
-        self.export()
+        courses.grade_class(self.course, self.launcher, self.name)
+        for student in self.model.students.values():
+            for upload in student.uploads:
+                upload.is_graded = True
+        self.check_the_scores()
+        for name, student in self.model.students.items():
+            if (score := self.model.score(student)) is not None:
+                [page] = self.course.folder("feedback", self.name, name).glob("*.html")
+                assert f" {round(score, 2):g} of {self.model.points:g} points" in page_text(page)[:80]
+                assert (
+                    self.model.counting(student).data
+                    in snapshot(self.course.folder("submitted", self.name, name)).values()
+                )
 
-    @rule(name=st.sampled_from(list(QUESTIONS)), swap_the_key=st.booleans(), points=st.sampled_from([2, 5]))
-    def edit(self, name, swap_the_key, points):
-        self.model.questions[name] = (9 if swap_the_key else QUESTIONS[name][0], points)
-        write_source(self.course, self.model.questions)
-        self.assignment = prepare(self.course, HW)
+    # The instructor's decisions.
 
-    @rule(student=students, mark=st.sampled_from([0, 1.5]))
-    def mark(self, student, mark):
+    @rule(name=names, mark=st.sampled_from([0, 1.5]))
+    def mark_in_the_formgrader(self, name, mark):
         self.grade()
-        if upload := self.model.counting(student):
-            mark_by_hand(self.course, student, "test_one", HW, manual_score=mark)
-            self.model.hand[student] = mark, upload.answers["one"], self.model.questions["one"][1]
+        if upload := self.model.counting(student := self.model.students[name]):
+            mark_by_hand(self.course, name, "test_one", self.name, manual_score=mark)
+            student.marks.append((upload.answers["one"], self.model.questions["one"][1], mark))
 
-    @rule(hour=st.sampled_from([0, 30, 70]))
-    def set_the_due_date(self, hour):
-        with self.book() as book:
-            book.set_due(START + datetime.timedelta(hours=hour))
-            publish(book, book.handed_in())
-        self.model.due = hour
-        self.model.own_due = {student: own for student, own in self.model.own_due.items() if own > hour}
+    @rule(name=names, index=any_index, kill=kills)
+    def pick(self, name, index, kill):
+        if (student := self.model.students[name]).gradable:
+            student.picked, student.seen_when_picking = (
+                student.gradable[index % len(student.gradable)],
+                len(student.uploads),
+            )
+            self.run(
+                "attempts", self.name, "--student", name, "--pick", student.uploads.index(student.picked) + 1, kill=kill
+            )
 
-    @precondition(lambda self: self.model.uploads["ada"])
-    @rule(hours=st.sampled_from([10, 50]))
-    def extend(self, hours):
-        with self.book() as book:
-            book.store.rows.set_extension("ada", datetime.timedelta(hours=hours))
-        self.model.own_due["ada"] = self.model.due + hours
+    @rule(hour=st.sampled_from([0, 30, 70]), kill=kills)
+    def set_the_due_date(self, hour, kill):
+        self.run("due", self.name, time_of(hour), kill=kill)
+        self.model.set_due(hour)
+
+    @rule(name=names, hours=st.sampled_from([10, 50]), kill=kills)
+    def extend(self, name, hours, kill):
+        self.run("due", self.name, time_of(self.model.due + hours), "--student", name, kill=kill)
+        self.model.students[name].own_due = self.model.due + hours
+
+    # Backups.
 
     @rule()
-    def export(self):
-        with self.book() as book:
-            standings = publish(book, book.everyone()).standings
-            rows = {s: dict(zip(COLUMNS, table_row(book, s, standings[s]), strict=True)) for s in standings}
-        kept = snapshot(self.course.root / "attempts").values()
-        for student, row in rows.items():
-            assert not [upload for upload in self.model.uploads[student] if upload.data not in kept]
-            if row["score"] is None:
-                assert row["note"]
-                assert self.model.score(student) is None or not self.model.is_graded(student)
+    def back_up(self):
+        shutil.copy(self.course.root / "gradebook.db", self.folder / "backup.db")
+
+    @rule()
+    def restore_the_gradebook(self):
+        """A mark that no command has seen yet is only in gradebook.db, so one looks first."""
+        self.run("export", self.name, "--out", self.folder / "marks.csv")
+        shutil.copy(self.folder / "backup.db", self.course.root / "gradebook.db")
+        self.model.forget_the_grading()
+
+    # The LMS.
+
+    @rule(name=names, mark=st.sampled_from(["0.01", "9.99"]))
+    def set_a_mark_in_the_lms(self, name, mark):
+        self.model.students[name].in_the_lms, self.model.students[name].was_set_in_the_lms = mark, True
+
+    @rule(is_imported=st.booleans(), kill=kills)
+    def fill_the_lms_sheet(self, is_imported, kill):
+        self.grade()
+        out = self.folder / "filled.csv"
+        self.run("export", self.name, "--fill", self.lms_sheet(), "--column", "hw", "--out", out, kill=kill)
+        for row in from_csv(out.read_bytes())[2:]:
+            student = self.model.students[row[2]]
+            if student.was_set_in_the_lms or (score := self.model.score(student)) is None:
+                assert row[-1] == student.in_the_lms
             else:
-                assert row["score"] == self.model.score(student)
-                page = page_text(self.course.folder("feedback", HW, student) / "hw.html")
-                assert f" {round(row['score'], 2):g} of {row['max_score']:g} points" in page[:80]
-                assert (
-                    snapshot(self.course.folder("submitted", HW, student))["hw.ipynb"]
-                    == self.model.counting(student).data
-                )
+                assert abs(float(row[-1]) - 10 * score / self.model.points) < 0.0051
+            student.in_the_lms = row[-1] if is_imported else student.in_the_lms
+
+    # What must always hold.
+
+    def standings(self):
+        """Found without storing anything, so that the check cannot mend what it is looking for."""
+        with ingest(self.course, assignment := prepare(self.course, self.name), writes=False) as gradebook:
+            header, *rows = assignment_table(derive(gradebook, assignment))
+        return [dict(zip(header, row, strict=True)) for row in rows]
+
+    @rule(index=any_index)
+    def only_look(self, index):
+        commands = [
+            ["export", self.name, "--out", self.folder / "marks.csv"],
+            ["export", "--out", self.folder / "term.csv"],
+            ["mark", self.name, "--out", self.folder / "sheet.csv"],
+            ["attempts", self.name, "--student", "ada"],
+            ["settle", self.name],
+            ["student", "ada"],
+            ["report"],
+        ]
+        before = self.standings()
+        for command in (commands * 2)[index : index + 3]:
+            self.run(*command)
+            assert self.standings() == before
+
+    @precondition(lambda self: hasattr(self, "model"))
+    @invariant()
+    def check_the_scores(self):
+        rows = {row["student_id"]: row for row in self.standings()}
+        assert rows.keys() == self.model.students.keys()
+        for name, student in self.model.students.items():
+            score, expected = rows[name]["score"], self.model.score(student)
+            if all(upload.is_graded for upload in student.uploads) or score is not None:
+                assert score == expected, rows[name]["note"]
+            assert score is not None or rows[name]["note"]
+
+    @precondition(lambda self: hasattr(self, "model"))
+    @invariant()
+    def no_attempt_ever_changes(self):
+        now = snapshot(self.course.root / "attempts")
+        assert now.items() >= self.attempt_files.items()
+        self.attempt_files = now
 
     def teardown(self):
         try:
             if hasattr(self, "model"):
                 self.grade()
+                uploads = [upload.data for student in self.model.students.values() for upload in student.uploads]
+                kept = [
+                    data for name, data in snapshot(self.course.root / "attempts").items() if name.endswith(".ipynb")
+                ]
+                assert sorted(kept) == sorted(uploads)
         finally:
             shutil.rmtree(self.folder)
 
@@ -184,12 +329,13 @@ class Term(RuleBasedStateMachine):
 def test_any_sequence(tmp_path, launcher):
     templates = {}
     for count in ("newest", "best"):
-        course = small_course(tmp_path / count, f"c.Late.per_day = 0.25\nc.Attempts.count = {count!r}")
+        course = small_course(tmp_path / count, f"c.Late.per_day = {PER_DAY}\nc.Attempts.count = {count!r}")
         templates[count] = register(course, HW)
-    other = small_course(tmp_path / "other")
-    write_source(other, {"four": (4, 1), "five": (5, 1)}, name="next")
-    foreign = work(other, "next")
     run_state_machine_as_test(
-        seed(int(os.environ.get("SEED", 0)))(lambda: Term(templates, foreign, launcher)),
-        settings=settings(max_examples=int(os.environ.get("SEQUENCES", 15)), stateful_step_count=10),
+        seed(int(os.environ.get("SEED", 0)))(lambda: Term(templates, launcher)),
+        settings=settings(
+            max_examples=int(os.environ.get("SEQUENCES", 8)),
+            stateful_step_count=12,
+            phases=[Phase.generate],  # Shrinking a sequence of real commands would take many minutes.
+        ),
     )

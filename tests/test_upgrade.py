@@ -168,9 +168,21 @@ def test_a_second_upgrade_makes_a_backup_of_its_own(second):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", [1, 2])
-def test_killed_again_and_again_it_ends_as_an_unbroken_one(tmp_path, number):
-    old, unbroken = unpack(tmp_path / "old", number), unpack(tmp_path / "unbroken", number)
+def test_format_2_can_be_killed_at_any_step(tmp_path):
+    for step in itertools.count():
+        old = unpack(tmp_path / str(step), 2)
+        process = start("centroid", "upgrade", cwd=old, before=partial(die_at, step))
+        process.join()
+        centroid("upgrade", cwd=old)
+        assert exports(old) == read_exports(old.parent / "exports")
+        if process.exitcode == 0:
+            break
+    assert step > 20
+
+
+@pytest.mark.slow
+def test_format_1_killed_again_and_again_ends_as_an_unbroken_one(old, tmp_path):
+    unbroken = unpack(tmp_path / "unbroken")
     centroid("upgrade", cwd=unbroken)
     for kills in itertools.count():
         process = start("centroid", "upgrade", cwd=old, before=partial(die_at, kills))

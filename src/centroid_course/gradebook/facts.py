@@ -24,7 +24,8 @@ class Attempt(Struct, frozen=True, tag="attempt", omit_defaults=True):
     folder: str = ""  # STUDENT/ASSIGNMENT/NUMBER, below attempts/. Other facts name the attempt by this.
     arrival: int = 0  # how many attempts at the assignment had arrived before it
     digest: str = ""  # of its files
-    stamp: str = ""  # the same, of the two files that nbgrader's exchange adds
+    contents: str = ""  # the same, without their names: a notebook is stored under the name that it then had in source/
+    stamp: str = ""  # of the two files that nbgrader's exchange adds
     editions: tuple[str, ...] = ()  # the ids of those that had been handed out when it arrived
     incomplete: str = ""  # what had to be left out of it
 

@@ -12,7 +12,7 @@ from centroid_course.course import Course
 from centroid_course.engine.assignment import Assignment
 from centroid_course.engine.repair.intake import is_notebook
 from centroid_course.errors import InDoubt, Ungradable
-from centroid_course.files import LITTER, fingerprint, read_folder
+from centroid_course.files import LITTER, fingerprint, read_folder, short_digest
 from centroid_course.gradebook.facts import Attempt, Facts
 from centroid_course.gradebook.people import NAMELESS
 from centroid_course.gradebook.store import Gradebook, to_json
@@ -37,7 +37,8 @@ def described(attempt: Attempt, files: dict[str, bytes], course: Course) -> Atte
     digest, stamp = digests(files)
     label = attempt.label or next(filter(is_notebook, files), "")
     handed_in = attempt.handed_in if attempt.source == "exchange" else _timestamp(files, course) or attempt.handed_in
-    return replace(attempt, digest=digest, stamp=stamp, label=label, handed_in=handed_in)
+    contents = short_digest(sorted(fingerprint({"": data}) for data in without_stamps(files).values()))
+    return replace(attempt, digest=digest, contents=contents, stamp=stamp, label=label, handed_in=handed_in)
 
 
 def _timestamp(files: dict[str, bytes], course: Course) -> datetime.datetime | None:

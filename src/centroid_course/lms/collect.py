@@ -223,7 +223,8 @@ class _Collector:
 
 def _is_the_same_upload(known: Attempt, new: Attempt, earlier: list[Attempt]) -> bool:
     """The same files are another attempt only where the LMS shows that they were handed in again."""
-    if known.digest != new.digest or (known.incomplete and not new.incomplete):
+    has_other_files = known.digest != new.digest and known.contents != new.contents
+    if has_other_files or (known.incomplete and not new.incomplete):
         return False
     if known.handed_in and new.handed_in:
         return known.handed_in == new.handed_in

@@ -11,7 +11,7 @@ import os
 import re
 import secrets
 import shutil
-import tempfile
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -233,7 +233,5 @@ class Course:
                 shutil.rmtree(self.root / WORK, ignore_errors=True)
 
     def aside(self) -> Path:
-        """A new folder to build in, which lasts as long as the lock."""
-        folder = Path(tempfile.mkdtemp(dir=self.root / WORK), "new")
-        folder.mkdir()
-        return folder
+        """An unused path to build in, or to move things to. What is there lasts as long as the lock."""
+        return self.root / WORK / uuid.uuid4().hex

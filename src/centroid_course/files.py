@@ -83,6 +83,15 @@ def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
         write_whole(folder / name, data)
 
 
+def write_new(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Make a folder that nobody else knows of yet, so that its files need no drafts."""
+    folder.mkdir()
+    for name, data in files.items():
+        if "/" in name:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
 def zipped(files: Mapping[str, bytes]) -> bytes:
     """The same files always give the same bytes. Scripts are executable."""
     packed = io.BytesIO()

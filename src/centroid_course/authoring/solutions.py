@@ -14,7 +14,7 @@ from centroid_course.course import Course
 from centroid_course.engine.assignment import SCHEME, Assignment, Blueprint
 from centroid_course.engine.marking.judges import load_judges
 from centroid_course.errors import CourseError
-from centroid_course.files import write_all
+from centroid_course.files import write_new
 from centroid_course.hidden.keys import Key
 
 
@@ -23,12 +23,12 @@ def write_solutions(course: Course, assignment: Assignment) -> Path:
     with course.locked():
         scratch, built = course.aside(), course.aside()
         notebooks = {book.name: _worked(course, assignment, book) for book in assignment.notebooks}
-        write_all(scratch, files | {f"{name}.ipynb": nbformat.writes(nb).encode() for name, nb in notebooks.items()})
+        write_new(scratch, files | {f"{name}.ipynb": nbformat.writes(nb).encode() for name, nb in notebooks.items()})
         for name, notebook in notebooks.items():
             _run(notebook, scratch, f"{assignment.name}/{name}.ipynb", may_fail=assignment.has_plain_tests)
             page, _ = HTMLExporter().from_notebook_node(notebook, {"metadata": {"name": name}})
             files |= {f"{name}.ipynb": nbformat.writes(notebook).encode(), f"{name}.html": page.encode()}
-        write_all(built, files)
+        write_new(built, files)
         shutil.rmtree(target, ignore_errors=True)
         target.parent.mkdir(exist_ok=True)
         return built.rename(target)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from centroid_course.cli.console import finish, say, short
+from centroid_course.cli.console import finish, refuse_if_nothing_was_done, say, short
 from centroid_course.cli.context import AnyAssignment, here
 from centroid_course.cli.results import write_reports
 from centroid_course.cli.week import grade_class
@@ -91,14 +91,13 @@ def _release(course: "Course", names: list[str], launcher: Launcher) -> None:
                 say("\n  ".join([f"{name}: this changes questions for the hand-outs that are already out.", *changed]))
             hand_out, remarks = release(course, prepared, launcher)
         except CourseError as problem:
-            refusals[name] = str(problem)
+            refusals[name] = problem
         else:
             say(f"{name}: released. Hand out {short(hand_out)}")
             for remark in remarks:
                 say(f"  {remark}.")
-    if len(refusals) == len(names):
-        raise CourseError("\n".join(dict.fromkeys(refusals.values())))
-    finish([("not released", line) for text in refusals.values() for line in text.splitlines()])
+    refuse_if_nothing_was_done(names, refusals)
+    finish([("not released", line) for problem in refusals.values() for line in str(problem).splitlines()])
 
 
 def audit(assignment: AnyAssignment = None) -> None:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from centroid_course.errors import CourseError, Unfinished
+
 if TYPE_CHECKING:
     from centroid_course.derive.standings import Standings
     from centroid_course.engine.assignment import Assignment
@@ -81,6 +83,11 @@ def publish_and_say(
     published = publish(gradebook, standings, students) if writes else Published(standings, students or [])
     say_changes(published)
     return published.attention("ungraded", "unmarked")
+
+
+def refuse_if_nothing_was_done(assignments: list[str], refusals: dict[str, CourseError]) -> None:
+    if len(refusals) == len(assignments) and not any(isinstance(problem, Unfinished) for problem in refusals.values()):
+        raise CourseError("\n".join(dict.fromkeys(map(str, refusals.values()))))
 
 
 def finish(attention: list[tuple[str, str]]) -> None:

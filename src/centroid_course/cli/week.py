@@ -7,9 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from centroid_course.cli.console import finish, progress, say, say_absent, say_changes, say_keys
+from centroid_course.cli.console import (
+    finish,
+    progress,
+    refuse_if_nothing_was_done,
+    say,
+    say_absent,
+    say_changes,
+    say_keys,
+)
 from centroid_course.cli.context import AnyAssignment, Reveal, Sheet, Students, here, opened
-from centroid_course.errors import CourseError, Unfinished
+from centroid_course.errors import CourseError
 from centroid_sandbox.launcher import cores
 
 if TYPE_CHECKING:
@@ -118,8 +126,7 @@ def grade(
                 attention += grade_class(Batch(course, prepare(course, name), launcher, workers, force), start)
             except CourseError as problem:
                 refusals[name] = problem
-    if len(refusals) == len(names) and not any(isinstance(problem, Unfinished) for problem in refusals.values()):
-        raise CourseError("\n".join(dict.fromkeys(map(str, refusals.values()))))
+    refuse_if_nothing_was_done(names, refusals)
     if reveal is False and not refusals:
         say(f"{names[0]}: feedback does not show the keys{' to them' if students else ''}.")
     return finish(attention + [(f"{name}, not graded", str(problem)) for name, problem in refusals.items()])

@@ -26,12 +26,17 @@ def id_of(path: Path) -> str:
 def new_edition_file(course: Course, edition: Edition, staged: Iterable[Path]) -> Path | None:
     """None if the newest file already holds this edition, with these tests."""
     assignment = edition.assignment
-    folder, ending = course.records / "editions" / assignment.name, f"{edition.id}-{assignment.digest[:16]}.zip"
-    earlier = sorted([*edition_files(course, assignment.name), *(path for path in staged if path.parent == folder)])
+    top, ending = course.records / "editions", f"{edition.id}-{assignment.digest[:16]}.zip"
+    # The numbers run through the whole course, so that they stay in order when an assignment is renamed.
+    everyones = sorted([*top.glob("*/[0-9]*.zip"), *(path for path in staged if path.parents[1] == top)], key=_number)
+    earlier = [path for path in everyones if path.parent.name == assignment.name]
     if earlier and earlier[-1].name.endswith(ending):
         return None
-    number = len(earlier) + 1
-    return folder / f"{number:04}-{ending}"
+    return top / assignment.name / f"{max(map(_number, everyones), default=0) + 1:06}-{ending}"
+
+
+def _number(path: Path) -> int:
+    return int(path.name.partition("-")[0])
 
 
 def pack_edition(edition: Edition) -> bytes:

@@ -16,12 +16,16 @@ import sqlalchemy as sql
 
 from centroid_course.course import NEEDS_UPGRADE, Course
 from centroid_course.errors import CourseError, Unfinished
-from centroid_course.files import short_digest, write_all, write_whole
+from centroid_course.files import short_digest, write_new, write_whole
 from centroid_course.gradebook.facts import Fact, Facts, Grading, Note
 from centroid_course.gradebook.tables import GRADINGS, OURS, RECORDS, SHOWN, STUDENTS
 
 OLDER_FORMATS = {"centroid_result": 1, "centroid_attempt": 2}  # a table that only that format has
 NOT_COPIED = "-lost"  # ends the name of a record about this database alone, which must not outlast a restored one
+# Built once, as making a statement costs more than running it.
+READ_NOTEBOOKS = sql.select(GRADINGS.c.notebooks).filter_by(
+    assignment=sql.bindparam("name"), attempt=sql.bindparam("which")
+)
 
 
 def to_json(value: object) -> bytes:
@@ -162,8 +166,7 @@ class Gradebook:
         self._new_gradings[assignment, attempt] = grading, notebooks
 
     def autograded(self, assignment: str, attempt: str) -> dict[str, str]:
-        query = sql.select(GRADINGS.c.notebooks).filter_by(assignment=assignment, attempt=attempt)
-        return dict(unpack(self.db.execute(query).scalar_one()))
+        return dict(unpack(self.db.execute(READ_NOTEBOOKS, {"name": assignment, "which": attempt}).scalar_one()))
 
     # What publishing put into nbgrader's rows. Ingest reads this to find edits, and derive never does.
 
@@ -185,11 +188,11 @@ class Gradebook:
         """Build a new file or folder aside. The next commit puts it in its place, all at once."""
         if not self.writes:
             return
-        built = self.staged[target] = self.course.aside() / "built"
+        built = self.staged[target] = self.course.aside()
         if isinstance(content, bytes):
             built.write_bytes(content)
         else:
-            write_all(built, content)
+            write_new(built, content)
 
     def commit(self) -> None:
         assert self.writes

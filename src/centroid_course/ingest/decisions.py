@@ -166,11 +166,9 @@ def require_missing(gradebook: Gradebook, name: str) -> None:
 
 
 def rename(gradebook: Gradebook, old: str, new: str) -> None:
-    """The old name's editions come before any that the new one has."""
     facts, course = gradebook.facts, gradebook.course
     for path in edition_files(course, old):
-        number, _, rest = path.name.partition("-")
-        target = course.records / "editions" / new / f"0000.{number}-{rest}"
+        target = course.records / "editions" / new / path.name
         if not target.exists():
             gradebook.stage(target, path.read_bytes())
     facts.record(Note("renamed", old, value=new))

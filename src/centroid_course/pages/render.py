@@ -27,6 +27,7 @@ def markdown(text: str) -> Markup:
     return Markup(MARKDOWN.render(text))
 
 
+@functools.lru_cache(maxsize=1024)
 def inline(text: str) -> Markup:
     return Markup(MARKDOWN.renderInline(text))
 

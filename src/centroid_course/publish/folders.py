@@ -12,7 +12,7 @@ from centroid_course.derive.standing import Standing
 from centroid_course.derive.standings import Standings
 from centroid_course.engine.grade import support_files
 from centroid_course.errors import Ungradable
-from centroid_course.files import read_folder, walk, write_all
+from centroid_course.files import read_folder, walk, write_all, write_new
 from centroid_course.gradebook.facts import Attempt
 from centroid_course.gradebook.store import Gradebook
 from centroid_course.ingest.attempts import STAMPS, digests, read_files, without_stamps
@@ -56,7 +56,7 @@ def _replace(course: Course, folder: Path, shown: Attempt | None, attempt: Attem
     if present is not None and (shown is None or digests(present) != (shown.digest, shown.stamp)):
         return False
     if attempt:
-        write_all(built := course.aside(), read_files(course, attempt))
+        write_new(built := course.aside(), read_files(course, attempt))
     if present is not None:
         has_more = len(list(walk(folder))) > len(present)  # what grading passes over, such as checkpoints
         shutil.move(folder, set_aside_place(course, folder) if has_more else course.aside())

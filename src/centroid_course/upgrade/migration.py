@@ -8,7 +8,7 @@ from centroid_course.derive.standings import Standings
 from centroid_course.gradebook.facts import ANY_COLUMN
 from centroid_course.gradebook.store import Gradebook, connect, older_format
 from centroid_course.ingest import editions, formgrader, take_in
-from centroid_course.publish import derive
+from centroid_course.publish import derive, publish
 from centroid_course.upgrade import format_1, format_2
 
 
@@ -39,6 +39,9 @@ def migrate(course: Course) -> None:
         for table in older.TABLES:
             sql.Table(table, sql.MetaData()).drop(db)
         gradebook.commit()
+        for assignment in (assignment for assignment in assignments if gradebook.facts.attempts[assignment.name]):
+            take_in(gradebook, assignment)
+            publish(gradebook, derive(gradebook, assignment))
 
 
 def _start_afresh(gradebook: Gradebook) -> None:

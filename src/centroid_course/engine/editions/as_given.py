@@ -18,7 +18,7 @@ from centroid_course.engine.grade import grade
 from centroid_course.engine.repair.intake import is_notebook
 from centroid_course.engine.repair.match import gist
 from centroid_course.engine.repair.reader import read_notebook, text_of
-from centroid_course.errors import Ungradable
+from centroid_course.errors import GraderFailure, Ungradable
 from centroid_course.files import short_digest
 from centroid_sandbox.launcher import Launcher
 
@@ -96,7 +96,11 @@ def _failing(
 ) -> set[Place]:
     """An answer in today's letters says nothing about a key that has been given an earlier edition's."""
     failing = set()
-    for book, notebook in zip(assignment.notebooks, grade(assignment, files, launcher).result.notebooks, strict=True):
+    try:
+        result = grade(assignment, files, launcher).result
+    except Ungradable as problem:
+        raise GraderFailure(f"the solution of an earlier edition cannot be run: {problem}") from problem
+    for book, notebook in zip(assignment.notebooks, result.notebooks, strict=True):
         for test, mark in zip(book.graded, notebook.marks, strict=True):
             is_wrong = mark.share < 1 and not (has_todays_letters and test.given_options)
             if mark.kind != "manual" and mark.points and not mark.credited and (mark.fault or is_wrong):

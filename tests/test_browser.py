@@ -147,6 +147,20 @@ def test_a_mark_given_in_the_formgrader_reaches_the_export(formgrader, page):
     page.goto(next(course.folder("feedback", LAST, "ada").iterdir()).as_uri())
     expect(page.locator("section", has_text="Say what it costs.")).to_contain_text(f"1.5 of {written.points:g} points")
 
+    page.goto(f"{address}/submissions/{paper}/", wait_until="networkidle")
+    hand_in(course, "ada", notebook.set(written.grade_id, "On second thoughts, k-means."), LAST)
+    centroid("grade", LAST, cwd=course.root, status=1)
+    with page.expect_event("dialog") as alert:
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.locator(f"#{written.grade_id}").fill("2")
+        page.locator(f"#{written.grade_id}").blur()
+    assert "has changed since you opened the page" in alert.value.message
+    assert exported(status=1)["score"] == ""
+    page.reload(wait_until="networkidle")
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.get_by_role("button", name="Resolve").click()
+    assert float(exported(status=0)["score"]) == automatic + 1.5
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):

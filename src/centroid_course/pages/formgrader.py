@@ -10,6 +10,7 @@ from typing import Any
 
 import nbformat
 from nbconvert.preprocessors import Preprocessor
+from sqlalchemy.orm import close_all_sessions
 
 from centroid_course.authoring.prepare import prepare
 from centroid_course.course import Course
@@ -40,6 +41,8 @@ class ShowScheme(Preprocessor):
     def preprocess(self, nb: nbformat.NotebookNode, resources: Any) -> tuple[nbformat.NotebookNode, Any]:
         if "submission_id" not in resources:  # some other use of the HTML exporter
             return nb, resources
+        # The formgrader keeps rows in memory, and would fill this page with marks from before the last command.
+        close_all_sessions()
         folder = Path(resources["metadata"]["path"])
         try:
             course = Course.open(folder)

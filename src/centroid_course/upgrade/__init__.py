@@ -5,7 +5,7 @@ from pathlib import Path
 
 from centroid_course.course import FORMAT_FILE, Course, stored_format, write_format
 from centroid_course.upgrade.lessons import carry_content_over
-from centroid_course.upgrade.migration import has_an_older_gradebook, migrate
+from centroid_course.upgrade.migration import has_an_older_gradebook, migrate, publish_anew
 
 
 def needs_upgrade(course: Course) -> bool:
@@ -18,6 +18,7 @@ def upgrade(course: Course) -> tuple[Path, list[str]]:
         backup = _back_up(course)
         done = [line for name in course.assignment_folders() if (line := carry_content_over(course, name))]
         migrate(course)
+        publish_anew(course)
         write_format(course.root)
     return backup, done
 

@@ -39,8 +39,14 @@ def migrate(course: Course) -> None:
         for table in older.TABLES:
             sql.Table(table, sql.MetaData()).drop(db)
         gradebook.commit()
-        for assignment in (assignment for assignment in assignments if gradebook.facts.attempts[assignment.name]):
-            take_in(gradebook, assignment)
+
+
+def publish_anew(course: Course) -> None:
+    """So that the pages follow this version's rules, and the next `grade` can tell which scores it has moved."""
+    with connect(course) as db:
+        gradebook = Gradebook(course, db, writes=True)
+        for name in (name for name in course.assignment_folders() if gradebook.facts.attempts[name]):
+            take_in(gradebook, assignment := prepare(course, name))
             publish(gradebook, derive(gradebook, assignment))
 
 

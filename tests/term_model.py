@@ -21,7 +21,7 @@ class Upload:
 @dataclass
 class Student:
     uploads: list = field(default_factory=list)  # in the order of arrival
-    own_due: int | None = None
+    own_due: int = 0
     marks: list = field(default_factory=list)  # for `one`: the answer that was seen, its points, and the mark
     picked: Upload | None = None
     seen_when_picking: int = 0
@@ -49,12 +49,6 @@ class Model:
             for upload in student.uploads:
                 upload.is_graded = False
 
-    def set_due(self, hour):
-        for student in self.students.values():
-            if student.own_due is not None and student.own_due <= hour:
-                student.own_due = None
-        self.due = hour
-
     def worth(self, student, upload):
         """The most that it could be worth, and whether that is certain."""
         scores = {name: points * (upload.answers[name] == key) for name, (key, points) in self.questions.items()}
@@ -64,7 +58,7 @@ class Model:
         is_certain = not student.marks or (bool(for_this_answer) and for_this_answer[-1][1] == points)
         if student.marks:
             scores["one"] = for_this_answer[-1][2] if is_certain else points
-        days = math.ceil(max(upload.hour - (student.own_due or self.due), 0) / 24)
+        days = math.ceil(max(upload.hour - max(student.own_due, self.due), 0) / 24)
         return round(sum(scores.values()) * max(1 - PER_DAY * days, 0), 6), is_certain
 
     def counting(self, student):

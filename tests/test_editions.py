@@ -11,7 +11,7 @@ from courses import centroid, edit_file, edit_source, editing, named, snapshot
 from notebooks import page_text, source_cell
 from processes import run
 from small import HW, QUESTIONS, small_course, work, write_source
-from terms import due, note, page, settle, submit, totals
+from terms import due, note, page, settle, sheet, submit, totals
 
 from centroid_course.authoring.prepare import prepare
 from centroid_course.files import write_whole
@@ -337,3 +337,100 @@ def test_nothing_that_lies_in_release_goes_out(course, slip):
     assert not [text for text in ("colour = 'b'", "sum(heights)", "Not released") if text in notebooks[0]]
     assert len(snapshot(course.root / "backups" / "release-hw-1")) == 1
     run("nbgrader", "release_assignment", HW, cwd=course.root)
+
+
+def ask(course, question, key, where="above"):
+    """One question for 5 points, whose words stand in this place."""
+    write_source(course, {"one": (key, 5)})
+    with editing(course, HW) as notebook:
+        text = nbformat.v4.new_markdown_cell(f"# {question}" if where == "title" else question, id="question")
+        if where == "check":
+            named(notebook, "test_one").source = f"# {question}\n" + named(notebook, "test_one").source
+        else:
+            notebook.cells.insert(2, text)
+        if where == "above a hint":
+            notebook.cells.insert(3, nbformat.v4.new_markdown_cell("### Hint\n\nThink.", id="hint"))
+
+
+def answered(course, one):
+    notebook = nbformat.read(course.folder("release", HW) / "hw.ipynb", 4)
+    named(notebook, "one").source = f"one = {one}"
+    return nbformat.writes(notebook).encode()
+
+
+@pytest.mark.parametrize("where", ["above", "title", "above a hint", "check"])
+def test_other_words_with_another_key_are_held_wherever_the_words_stand(tmp_path, grade, where):
+    ask(course := small_course(tmp_path / "course"), "The largest digit?", 9, where)
+    release(course)
+    submit(course, answered(course, 9))
+    ask(course, "The smallest digit?", 0, where)
+    grade(course)
+    assert totals(course) == {"ada": None}
+
+
+def test_a_corrected_key_is_remembered_when_the_question_changes_later(tmp_path, grade):
+    ask(course := small_course(tmp_path / "course"), "Six times seven?", 41)
+    release(course)
+    submit(course, answered(course, 42))
+    for question in ("Six times seven?", "What is six times seven?"):
+        ask(course, question, 42)
+        grade(course)
+        assert totals(course) == {"ada": 5}
+    ask(course, "Six times eight?", 48)
+    grade(course)
+    assert totals(course) == {"ada": None}
+    settle(course, "--key", "old")
+    assert totals(course) == {"ada": 5}
+
+
+def test_a_choice_of_key_does_not_cover_a_later_change(tmp_path, grade):
+    ask(course := small_course(tmp_path / "course"), "Six times seven?", 41)
+    release(course)
+    submit(course, answered(course, 42))
+    ask(course, "What is six times seven?", 42)
+    grade(course)
+    settle(course, "--key", "new")
+    ask(course, "Six times eight?", 48)
+    grade(course)
+    assert totals(course) == {"ada": None}
+
+
+def test_a_notebook_whose_edition_is_lost_is_held_where_its_files_matter(course, grade):
+    old = handed_out(course)
+    widen_the_range(course)
+    release(course)
+    shutil.rmtree(course.records / "editions")
+    submit(course, old)
+    grade(course)
+    assert "own: their hand-out put this question differently" in note(course)
+
+
+def test_editions_follow_a_folder_that_is_renamed_before_any_work(course, grade):
+    old = handed_out(course)
+    widen_the_range(course)
+    course.folder("source", HW).rename(course.folder("source", "week"))
+    courses.release(course, "week", None)
+    settle(course, "--renamed-from", HW, assignment="week")
+    courses.hand_in(course, "ada", {"hw.ipynb": old}, "week")
+    grade(course, "week")
+    assert totals(course, assignment="week") == {"ada": 7}
+
+
+def test_a_mended_test_may_use_a_new_function_of_the_lesson(course, grade):
+    submit(course, handed_out(course))
+    widen_the_range(course)
+    edit_file(course.folder("source", HW) / "lesson.py", "def caption", "def dozen():\n    return 12\n\n\ndef caption")
+    edit_source(course, "total, 12", "total, lesson.dozen()", HW)
+    grade(course)
+    assert totals(course) == {"ada": 7}
+
+
+def test_a_marker_is_told_the_question_that_the_student_had(tmp_path, grade):
+    course = small_course(tmp_path / "course", essay=4)
+    with editing(course, HW) as notebook:
+        notebook.cells.insert(-1, nbformat.v4.new_markdown_cell("Why is the sky blue?", id="prompt"))
+    release(course)
+    submit(course, work(course, essay="Scattering."))
+    edit_source(course, "sky blue", "grass green", HW)
+    grade(course)
+    assert "Why is the sky blue?" in sheet(course)[0]["values"]

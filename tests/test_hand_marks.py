@@ -10,7 +10,7 @@ from downloads import zipped
 from nbgrader.api import MissingEntry
 from notebooks import Notebook
 from small import HW, exercise, small_course, work
-from terms import DAILY, collect, due, mark_by_hand, note, page, settle, sheet, store, submit, totals
+from terms import DAILY, attempts, collect, due, mark_by_hand, note, page, settle, sheet, store, submit, totals
 
 from centroid_course.authoring.prepare import prepare
 from centroid_course.pages.formgrader import ShowScheme
@@ -172,7 +172,7 @@ def test_work_that_came_only_as_a_pdf_can_be_given_a_mark(course, grade):
         course, zipped({"ada/hw.ipynb": work(course, essay=None), "ada/timestamp.txt": b"2026-03-01 14:00"}), status=1
     )
     grade(course)
-    assert "since you gave it a total" in note(course)
+    assert "Give it a total again" in note(course)
     settle(course, "--student", "ada", "--undo", "score")
     assert totals(course) == {"ada": 9}
 
@@ -213,3 +213,24 @@ def test_a_comment_in_a_code_page_is_refused_with_the_cause(marked, comment, enc
     assert "Save it as CSV UTF-8" in store(marked, [row | {"comment": comment}], encoding=encoding, status=2)
     store(marked, [row | {"name": comment, "mark": "3", "comment": "Good?"}], encoding=encoding)
     assert totals(marked) == {"ada": 13}
+
+
+def test_a_total_beside_an_earlier_notebook_waits_for_the_attempt_that_it_is_for(course, grade):
+    configure(course, "c.LateSubmissionPlugin.penalty_method = 'zero'")
+    collect(course, zipped({"ada_1_10_hw.ipynb": work(course, essay=None)}))
+    collect(course, zipped({"ada_LATE_1_11_hw.pdf": b"%PDF"}), status=1)
+    grade(course)
+    assert "not equally late" in settle(course, "--student", "ada_1", "--score", 12, status=1)
+    for number, score in [(1, 12), (2, 0)]:
+        attempts(course, "--pick", number, student="ada_1")
+        assert totals(course) == {"ada_1": score}
+
+
+def test_a_total_outlasts_a_save_and_says_when_it_hides_a_mark(marked, grade):
+    settle(marked, "--student", "ada", "--score", 6)
+    submit(marked, work(marked, essay="Mine.") + b"\n")
+    grade(marked)
+    assert (totals(marked), note(marked)) == ({"ada": 6}, "")
+    assert "has a total" in settle(marked, "--student", "ada", "--question", "one", "--score", 1, status=2)
+    mark_by_hand(marked, "ada", "essay", manual_score=4)
+    assert "does not count" in note(marked)

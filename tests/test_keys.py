@@ -80,3 +80,12 @@ def test_solutions_says_whose_time_is_running_also_by_moodles_word(course):
     output = centroid("solutions", HW, cwd=course.root, status=1)
     assert "still running for bo, until Friday 8 March 2999" in output
     assert "cy@x, until Monday 4 March 2999" in output
+
+
+def test_keys_wait_for_an_extension_that_may_be_theirs(tmp_path, grade):
+    due(course := small_course(tmp_path / "other"), "2026-03-01")
+    due(course, "2999-03-08", "--student", "ada.sim")
+    collect(course, zipped({f"{student}/hw.ipynb": work(course, one=0) for student in STUDENTS}))
+    grade(course)
+    exported(course, HW, "--reveal")
+    assert with_keys(course) == ["bo"]

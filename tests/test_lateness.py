@@ -24,13 +24,13 @@ def clock(**after_the_due_date):
     return f"{moment:%A}, {moment.day} {moment:%B %Y}, {moment.hour % 12 or 12}:{moment:%M %p}"
 
 
-def from_a_worksheet(course, status=0, header=HEADER, **students):
+def from_a_worksheet(course, status=0, header=HEADER, one=1, **students):
     """Each student has what follows "Submitted for grading", and the time of their last change."""
     rows, files = [header.split(",")], {}
     for number, (name, (state, time)) in enumerate(students.items(), 1):
         state = f"Submitted for grading{state}" if header is HEADER else state
         rows.append([f"Participant {number}", f"{name} Sim", f"{name}@x", state, "", "10.00", time, "-"])
-        files[f"{name} Sim_{number}_assignsubmission_file/hw.ipynb"] = work(course)
+        files[f"{name} Sim_{number}_assignsubmission_file/hw.ipynb"] = work(course, one=one)
     return collect(course, zipped(files), rows, status=status)
 
 
@@ -203,3 +203,48 @@ def test_a_date_that_nbgrader_moves_leaves_an_extension_where_it_is(course, grad
         with course.gradebook() as gradebook:
             gradebook.update_or_create_assignment(HW, duedate=f"{date} UTC")
         assert totals(course) == {"ada": score}
+
+
+def test_a_mistyped_date_takes_no_extension_away(course, grade):
+    due(configure(course, ZERO), DUE)
+    submit(course, work(course), "2026-03-04 10:00:00 UTC")
+    due(course, "2026-03-05", "--student", "ada")
+    grade(course)
+    assert "later than the extensions of ada" in due(course, "2026-04-02")
+    due(course, DUE)
+    assert totals(course) == {"ada": 10}
+    due(course, "2026-03-01", "--student", "ada")
+    assert totals(course) == {"ada": 0}
+
+
+def test_a_worksheet_that_is_older_than_the_download_gives_nobody_a_time(course, grade):
+    configure(course, ZERO)
+    from_a_worksheet(course, one=0, ada=("", clock(hours=-1)))
+    from_a_worksheet(course, ada=("", clock(hours=-1)))
+    grade(course)
+    assert scores(course) == {"ada": None}
+    from_a_worksheet(course, ada=(" - 2 hours late", clock(hours=2)))
+    assert scores(course) == {"ada": 0}
+
+
+def test_a_worksheet_that_knows_of_no_submission_gives_no_time(course, grade):
+    from_moodle(configure(course, ZERO), work(course), "No submission - Assignment is overdue by: 2 hours")
+    grade(course)
+    assert scores(course) == {"ada": None}
+
+
+def test_an_extension_that_is_withdrawn_in_moodle_ends(course, grade):
+    due(configure(course, ZERO), DUE)
+    from_a_worksheet(course, ada=(f" - Extension granted until: {clock(days=3)}", clock(days=2, hours=2)))
+    grade(course)
+    assert scores(course) == {"ada": 10}
+    from_a_worksheet(course, ada=(" - 2 days 2 hours late", clock(days=2, hours=2)))
+    assert scores(course) == {"ada": 0}
+
+
+def test_a_worksheet_also_dates_an_upload_that_was_edited_since(course, grade):
+    collect(configure(course, DAILY), zipped({"ada Sim_1_assignsubmission_file/hw.ipynb": work(course, one=1)}))
+    submit(course, work(course, two=0), student="ada_Sim_1")
+    grade(course)
+    from_a_worksheet(course, ada=(" - 2 hours late", clock(hours=2)))
+    assert list(totals(course).values()) == [6.3]

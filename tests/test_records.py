@@ -98,9 +98,12 @@ def test_nbgraders_option_to_collect_what_was_on_time(course, grade):
     due(course, "2026-03-01 10:30")
     for student, time, answer in [("ada", "10:00", 0), ("ada", "11:00", 1), ("bo", "11:00", 1)]:
         to_the_exchange(course, student, work(course, one=answer), time)
+    due(course, "2026-03-01 11:30", "--student", "cy")
+    for time, answer in [("10:00", 0), ("11:00", 1)]:
+        to_the_exchange(course, "cy", work(course, one=answer), time)
     run("nbgrader", "collect", HW, "--before-duedate", cwd=course.root)
     grade(course)
-    assert totals(course) == {"ada": 5, "bo": 10}
+    assert totals(course) == {"ada": 5, "bo": 10, "cy": 10}
 
 
 @pytest.mark.parametrize("restored", [["gradebook.db"], ["gradebook.db", "records"]])
@@ -375,3 +378,44 @@ def test_a_kill_at_any_step_loses_nothing(course, grade, tmp_path, command):
         assert not [path for path in copy.root.rglob(".*") if path.name.startswith((".partial", ".centroid-work"))]
     assert process.exitcode == 0
     assert 2 < step < 98
+
+
+def test_edits_in_a_restored_gradebook_do_not_overrule_what_came_later(course, grade, tmp_path):
+    configure(course, ZERO)
+    submit(course, work(course, one=0), "2026-03-03 11:00:00 UTC")
+    grade(course)
+    mark_by_hand(course, "ada", "test_one", manual_score=1)
+    with course.gradebook() as gradebook:
+        gradebook.update_or_create_assignment(HW, duedate="2026-03-01 12:00 UTC")
+    shutil.copy(course.root / "gradebook.db", tmp_path)
+    mark_by_hand(course, "ada", "test_one", manual_score=4)
+    due(course, "2026-03-04 12:00")
+    shutil.copy(tmp_path / "gradebook.db", course.root)
+    assert "two marks" in note(course)
+    mark_by_hand(course, "ada", "test_one", manual_score=4)
+    assert totals(course) == {"ada": 9}
+
+
+def test_work_in_submitted_under_the_old_name_follows_a_rename(course, grade):
+    submit(course, work(course, one=0))
+    grade(course)
+    for student in ("ada", "bo"):
+        submit(course, work(course), student=student)
+    course.folder("source", HW).rename(course.folder("source", "week"))
+    settle(course, "--renamed-from", HW, assignment="week")
+    grade(course, "week")
+    assert totals(course, assignment="week") == {"ada": 10, "bo": 10}
+
+
+def test_renumbered_folders_are_settled_from_the_last(course, grade):
+    write_source(course, {"four": (4, 1)}, name="hw2")
+    for name in (HW, "hw2"):
+        courses.hand_in(course, "ada", {"a.ipynb": work(course, name)}, name)
+        grade(course, name)
+    for old, new in [("hw2", "hw3"), (HW, "hw2")]:
+        course.folder("source", old).rename(course.folder("source", new))
+    assert "Move those first" in settle(course, "--renamed-from", HW, assignment="hw2", status=2)
+    for old, new in [("hw2", "hw3"), (HW, "hw2")]:
+        settle(course, "--renamed-from", old, assignment=new)
+        grade(course, new)
+    assert [term_table(course)["ada"][name] for name in ("hw2", "hw3")] == ["10.0", "1.0"]

@@ -232,7 +232,7 @@ class Term(RuleBasedStateMachine):
     @rule(hour=st.sampled_from([0, 30, 70]), kill=kills)
     def set_the_due_date(self, hour, kill):
         self.run("due", self.name, time_of(hour), kill=kill)
-        self.model.set_due(hour)
+        self.model.due = hour
 
     @rule(name=names, hours=st.sampled_from([10, 50]), kill=kills)
     def extend(self, name, hours, kill):

@@ -200,7 +200,7 @@ def test_groups_that_are_given_after_marking_keep_the_marks(course, grade):
     regroup(course, "ada", "bo")
     assert totals(course) == {"ada": 8, "bo": 8, "cy": 6}
     regroup(course, "ada", "bo", "cy", status=1)
-    assert "got another mark" in note(course)
+    assert "two marks" in note(course)
     mark_by_hand(course, "ada", "test_one", manual_score=2)
     assert totals(course) == {"ada": 7, "bo": 7, "cy": 7}
 
@@ -246,3 +246,35 @@ def test_grade_takes_several_students(course):
         submit(course, work(course), student=name)
     assert "2 graded" in centroid("grade", "--student", "ada", "--student", "bo", cwd=course.root)
     assert totals(course) == {"ada": 10, "bo": 10, "cy": None}
+
+
+def test_an_edit_in_a_partners_folder_stays_with_the_upload(course, grade):
+    collect(course, zipped({"ada_1_10_hw.ipynb": work(course, one=0), "bo_2_11_hw.ipynb": work(course)}), gradebook())
+    regroup(course, "ada", "bo")
+    grade(course)
+    submit(course, work(course) + b"\n")
+    grade(course)
+    regroup(course, "ada")
+    assert totals(course) == {"ada": 5, "bo": 10, "cy": None}
+
+
+def test_a_mark_can_be_changed_after_two_accounts_are_joined(graded):
+    mark_by_hand(graded, "bo", "test_one", manual_score=1)
+    with graded.gradebook() as book:
+        book.add_student("robert")
+    student(graded, "bo", "--same-as", "robert")
+    mark_by_hand(graded, "robert", "test_one", manual_score=2)
+    assert totals(graded)["robert"] == 7
+
+
+def test_an_unused_second_account_excuses_nobody(graded):
+    roster = [*gradebook(), ["Sim, Ada", "4", "ada2", "A", "N/A"]]
+    collect(graded, zipped({"ada_1_10_hw.ipynb": work(graded)}), roster)
+    student(graded, "ada2", "--same-as", "ada")
+    assert column(graded, roster) == ["10.00", "5.00", "7.00", "N/A"]
+
+
+def test_our_own_mark_is_taken_out_of_the_sheet_when_the_work_was_anothers(graded):
+    column(graded, gradebook())
+    attempts(graded, "--belongs-to", "bo", student="cy")
+    assert column(graded, gradebook("10", "5", "7"), status=1)[2] == ""

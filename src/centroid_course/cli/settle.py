@@ -103,6 +103,8 @@ def _give(
         *answers, whole = items_of(standings, student)
         if questions and are_named and (not answers or standings.of(student).is_held_for("ungraded")):
             raise CourseError(f"{student} has no graded work to mark. Run `centroid grade`, or give a total.")
+        if questions and are_named and whole.hand.score is not None:
+            raise CourseError(f"{student} has a total, which takes the place of all marks. `--undo score` ends that.")
         items = [i for i in answers if i.mark.name in questions and (are_named or (student, i.mark.name) in held)]
         for item in items if questions else [whole]:
             if score is not None and not 0 <= score <= item.mark.points:
@@ -117,27 +119,26 @@ def _remove(course: "Course", name: str) -> None:
     from centroid_course.ingest import decisions, ingest
 
     with ingest(course) as gradebook:
-        if not gradebook.facts.get("removed", name):
-            decisions.require_missing(gradebook, name)
-        gradebook.facts.note("removed", name, "", True)
+        decisions.remove(gradebook, name)
         gradebook.commit()
     say(f"{name} is left out of the term. Its records stay, and count again if its folder comes back.")
 
 
 def _rename(course: "Course", old: str, assignment: str) -> None:
     from centroid_course.authoring.prepare import prepare
-    from centroid_course.ingest import decisions, formgrader, ingest, take_in
+    from centroid_course.ingest import decisions, ingest, take_in
     from centroid_course.publish import withdraw_assignment
 
     [name] = course.assignments(assignment)
     prepared = prepare(course, name)
+    in_its_place = prepare(course, old) if old in course.assignment_folders() else None
     with ingest(course) as gradebook:
-        if gradebook.facts.get("renamed", old) != name or gradebook.facts.attempts[old]:
-            decisions.require_missing(gradebook, old)
-            formgrader.take_in(gradebook, old)
+        is_done = gradebook.facts.get("renamed", old) == name and not gradebook.facts.attempts[old]
+        if not is_done:
+            decisions.require_a_rename(gradebook, old, prepared, in_its_place)
+            take_in(gradebook, dataclasses.replace(prepared, name=old))  # what has arrived under the old name
+            gradebook.commit()
             decisions.rename(gradebook, old, name)
-        elif old in course.assignment_folders():
-            raise CourseError(f"source/{old} is there again, so it is an assignment of its own.")
         take_in(gradebook, prepared)
         attention = publish_and_say(gradebook, prepared)
         withdraw_assignment(gradebook, old, name)

@@ -46,6 +46,8 @@ def student(
         if drop:
             facts.note("dropped", "", main, None if undo else "instructor")
         _describe(facts, people, main, [assignment.name for assignment in assignments])
+        if excused and undo:
+            say("  If the LMS says EX for them, clear that too, or its next sheet will excuse them again.")
         attention = []
         for assignment in assignments if writes else ():
             if facts.attempts[assignment.name]:

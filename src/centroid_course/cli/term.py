@@ -37,7 +37,7 @@ def due(
         overtaken = decisions.set_due(gradebook.facts, name, moment)
         say(f"{name} is due on {read_as}")
         if overtaken:
-            say(f"  That replaces the earlier extensions of {', '.join(overtaken)}.")
+            say(f"  That is later than the extensions of {', '.join(overtaken)}, who now have this date too.")
         attention = publish_and_say(gradebook, standings.assignment)
         for sentence in show_the_due_date(gradebook, standings.assignment):
             say(f"  {sentence}.")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from centroid_course.derive.hand_marks import ByHand
 from centroid_course.derive.holds import Hold, command
 from centroid_course.derive.scoring import NOT_GRADED, Scorer
 from centroid_course.derive.standing import Standing
 from centroid_course.engine.result import Result
-from centroid_course.gradebook.facts import Attempt
+from centroid_course.gradebook.facts import WHOLE, Attempt, HandMark
 
 SAME_SITTING = 60  # seconds between two files' dates within which their order says nothing
 
@@ -53,6 +54,24 @@ def choose(scorer: Scorer) -> Standing:
     return standing
 
 
+def with_a_total(scorer: Scorer, otherwise: Standing, whole: ByHand) -> Standing:
+    """A total can be for an attempt that cannot be graded. Which one it is for decides the late penalty."""
+    picked = [a for a in scorer.attempts if scorer.facts.get("picked", scorer.assignment.name, a.folder)]
+    standing = scorer.with_a_total(picked[-1] if picked else otherwise.attempt, whole)
+    newest = scorer.attempts[-1] if scorer.attempts else None
+    if standing.attempt and newest and not picked and not _may_count(scorer, newest):
+        other = scorer.with_a_total(newest, whole)
+        if other.so_far != standing.so_far or other.is_held_for("time") != standing.is_held_for("time"):
+            both = " or ".join(describe(scorer, standing, attempt) for attempt in (standing.attempt, newest))
+            text = f"your total could be for attempt {both}, which are not equally late. {_how_to_pick(standing)}"
+            scorer.hold(standing, Hold("attempts", text, circumstances=newest.folder))
+    marks = [fact for fact in scorer.hand_marks.given if isinstance(fact, HandMark)]
+    if marks[-1].question != WHOLE and marks[-1].score is not None:
+        text = "a mark that you gave after their total does not count. Clear the total with `centroid mark`"
+        scorer.hold(standing, Hold("remark", text, circumstances=str(len(marks))))
+    return standing
+
+
 def _may_count(scorer: Scorer, attempt: Attempt) -> bool:
     if attempt.incomplete:  # What is missing may be the notebook. Collected again in full, it has a successor.
         same_upload = attempt.student, attempt.label, attempt.rank, attempt.handed_in
@@ -66,7 +85,7 @@ def _picked(scorer: Scorer, gradable: list[Attempt]) -> Standing | None:
         if among := scorer.facts.get("picked", scorer.assignment.name, attempt.folder):
             standing = scorer.if_it_counted(attempt)
             later = (other for other in gradable if other.folder not in among)
-            if new := [other.folder for other in later if not scorer.is_the_same_work(other, attempt)]:
+            if new := [other.folder for other in later if not scorer.hand_marks.is_the_same_work(other, attempt)]:
                 text = f"more work arrived after you picked an attempt. {_how_to_pick(standing)}"
                 scorer.hold(standing, Hold("attempts", text, circumstances=" ".join(new)))
             return standing

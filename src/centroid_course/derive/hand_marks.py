@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from centroid_course.gradebook.facts import WHOLE, Attempt, Comment, Grading, HandMark
 from centroid_course.hidden.mark import Mark
 
+ANOTHER_ANSWER = "has another answer since your mark or comment"
+TWO_MARKS = "has been given two marks, by markers who could not see each other's"
+
 
 @dataclass
 class ByHand:
@@ -46,7 +49,7 @@ class HandMarks:
 
         def saw_this(fact: HandMark | Comment) -> bool:
             seen = self.attempts.get(fact.attempt)
-            return (seen and seen.digest) == (newest and newest.digest)
+            return self.is_the_same_work(seen, newest) if seen and newest else seen is newest
 
         marks = [fact for fact in self.given if isinstance(fact, HandMark) and fact.question == WHOLE]
         comments = [fact for fact in self.given if isinstance(fact, Comment) and fact.cell == WHOLE]
@@ -55,6 +58,11 @@ class HandMarks:
     def comment_on(self, notebook: str, cell: str) -> str:
         """For an answer cell that no graded cell is about."""
         return next((facts[-1].text for facts in self._comments_on(notebook, [cell]).values()), "")
+
+    def is_the_same_work(self, one: Attempt, other: Attempt) -> bool:
+        results = (self.gradings.get(attempt.folder, Grading()).result for attempt in (one, other))
+        digests = {result.work_digest if result else "" for result in results}
+        return one.digest == other.digest or (len(digests) == 1 and "" not in digests)
 
     def is_the_same_answer(self, folder: str, attempt: Attempt, notebook: str, mark: Mark) -> bool:
         """Did the attempt in `folder` show a marker all that this one does, for this question?"""
@@ -88,11 +96,11 @@ class HandMarks:
         if latest := (for_this or marks)[-1] if marks else None:
             hand.score, hand.extra, hand.origin = latest.score, latest.extra, latest.origin
             if hand and not for_this:
-                hand.change = "has another answer"
+                hand.change = ANOTHER_ANSWER
             elif hand.score is not None and points and latest.points and latest.points != points:
-                hand.change = f"went from {latest.points:g} to {points:g} points"
-            elif _partners_differ(for_this):
-                hand.change = "has been joined with a partner's, which got another mark,"
+                hand.change = f"went from {latest.points:g} to {points:g} points since your mark"
+            elif for_this and (latest.is_disputed or _was_marked_apart(for_this)):
+                hand.change = TWO_MARKS
         for cell, written in comments.items():
             comment = (list(filter(saw_this, written)) or written)[-1]
             if not comment.text:
@@ -100,11 +108,15 @@ class HandMarks:
             hand.comments[cell] = comment.text
             was_read_again = for_this and self.given.index(for_this[-1]) > self.given.index(comment)
             if not saw_this(comment) and not was_read_again:
-                hand.change = "has another answer"
+                hand.change = ANOTHER_ANSWER
         return hand
 
 
-def _partners_differ(marks: list[HandMark]) -> bool:
-    """Was the same work given different marks under different names, before we knew that they shared it?"""
-    last_for = {student: (mark.score, mark.extra or None) for mark in marks for student in mark.students}
-    return len(set(last_for.values()) - {(None, None)}) > 1
+def _was_marked_apart(marks: list[HandMark]) -> bool:
+    """Did the same work get another mark under another name, which the last marker cannot have known of?"""
+    last_on = {mark.attempt: mark for mark in marks}
+    others = (mark for mark in last_on.values() if marks[-1].among and mark.attempt not in marks[-1].among)
+    return bool(
+        {(mark.score, mark.extra or None) for mark in others}
+        - {(None, None), (marks[-1].score, marks[-1].extra or None)}
+    )

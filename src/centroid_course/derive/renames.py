@@ -14,12 +14,19 @@ def missing_folders(facts: Facts, folders: list[str]) -> list[str]:
 def former_name(facts: Facts, folders: list[str], assignment: Assignment) -> str | None:
     """A missing one that asked much the same, and that had all its work in before this one was first heard of."""
     for name in missing_folders(facts, folders):
-        asked = {question for questions in facts.every("edition", name).values() for question in questions}
-        is_alike = not asked or 2 * len(asked.intersection(assignment.questions)) >= len(asked)
         last_used = facts.last_handed_in.get(name, facts.first_heard_of[name])
-        if is_alike and facts.first_heard_of.get(assignment.name, last_used + 1) > last_used:
+        if (
+            asked_much_the_same(facts, name, assignment)
+            and facts.first_heard_of.get(assignment.name, last_used + 1) > last_used
+        ):
             return name
     return None
+
+
+def asked_much_the_same(facts: Facts, name: str, assignment: Assignment) -> bool:
+    """Did any edition under that name? With none on record, it may have."""
+    editions = list(facts.every("edition", name).values())
+    return not editions or any(2 * len(set(asked) & set(assignment.questions)) >= len(asked) for asked in editions)
 
 
 def hold_for(old: str, new: str = "NEW") -> Hold:

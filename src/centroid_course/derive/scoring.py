@@ -75,7 +75,7 @@ class Scorer:
         standing.penalty = self._late_penalty(standing, score)
         standing.so_far = round(score - standing.penalty, 6)
         if whole.change:
-            text = f"the whole assignment {whole.change} since you gave it a total. Give one again with `centroid mark`"
+            text = f"the whole assignment {whole.change}. Give it a total again, or clear that, with `centroid mark`"
             self.hold(standing, Hold("changed-answer", text, circumstances=f"{len(self.attempts)} {whole.change}"))
         return standing
 
@@ -123,7 +123,7 @@ class Scorer:
         marks = []
         for mark in notebook.marks:
             options = notebook.by_key.get(mark.grade_id)
-            if options and (choice := self.choice_on(Hold("key", "", mark.name), attempt)):
+            if options and (choice := self.choice_on(self._choice_of_keys(mark, options), attempt)):
                 chosen = {"old": options[0], "new": options[-1], "better": max(options, key=lambda m: m.share)}[choice]
                 mark = dataclasses.replace(chosen, question=mark.question, work_digest=mark.work_digest, absent=False)
             marks.append(mark)
@@ -148,7 +148,7 @@ class Scorer:
         if score is None:
             tally.waiting.add(cell)
         if hand.change:
-            text = f"{mark.name} {hand.change} since your mark or comment. {MARK_AGAIN}"
+            text = f"{mark.name} {hand.change}. {MARK_AGAIN}"
             if self.hold(standing, Hold("changed-answer", text, mark.name, f"{hand.change} {hand.score}")):
                 tally.to_review.add(cell)
         if hand.score is None and not is_the_same_for_all:
@@ -163,18 +163,22 @@ class Scorer:
     def _doubt(self, attempt: Attempt, notebook: NotebookResult, mark: Mark) -> Hold | None:
         name = self.assignment.name
         if options := notebook.by_key.get(mark.grade_id):
-            settle = command("settle", name, "--question", mark.name, "--key")
-            if len(options) == 1:
-                text = f"{mark.name}: {mark.doubt}. Mark it by hand. Or `{settle} new` marks it by today's key"
-                return Hold("key", text, mark.name, choices=("new",))
-            advice = f"`{settle} old` marks it by the earlier key, `--key new` by today's, and `--key better` by either"
-            return Hold("key", f"{mark.name}: {mark.doubt}. {advice}", mark.name, choices=("old", "new", "better"))
+            return self._choice_of_keys(mark, options)
         if mark.absent and any(
             mark.question not in (self.facts.get("edition", name, e) or ()) for e in attempt.editions
         ):
             text = f"{mark.name}: their hand-out may be from before this was added or renamed. {DECIDE}"
             return Hold("added", text, mark.name)
         return Hold("doubt", f"{mark.name}: {mark.doubt}", mark.name) if mark.doubt else None
+
+    def _choice_of_keys(self, mark: Mark, options: list[Mark]) -> Hold:
+        settle = command("settle", self.assignment.name, "--question", mark.name, "--key")
+        outcomes = " ".join(f"{option.share:g}" for option in options)
+        if len(options) == 1:
+            text = f"{mark.name}: {mark.doubt}. Mark it by hand. Or `{settle} new` marks it by today's key"
+            return Hold("key", text, mark.name, outcomes, choices=("new",))
+        advice = f"`{settle} old` marks it by the earlier key, `--key new` by today's, and `--key better` by either"
+        return Hold("key", f"{mark.name}: {mark.doubt}. {advice}", mark.name, outcomes, ("old", "new", "better"))
 
     # Time.
 
@@ -233,11 +237,6 @@ class Scorer:
         if other is attempt or self.original(other).draft:
             return False
         if other.student != attempt.student:
-            return self.is_the_same_work(other, attempt)
+            return self.hand_marks.is_the_same_work(other, attempt)
         # A new timestamp on the same files in submitted/ is the instructor's correction of the time.
         return other.digest == attempt.digest and attempt.source != "submitted"
-
-    def is_the_same_work(self, one: Attempt, other: Attempt) -> bool:
-        results = self.grading_of(one).result, self.grading_of(other).result
-        digests = {result.work_digest if result else "" for result in results}
-        return one.digest == other.digest or (len(digests) == 1 and "" not in digests)

@@ -2,9 +2,10 @@
 
 import datetime
 import difflib
+import re
 
 from centroid_course.course import Course
-from centroid_course.derive.choice import choose, oldest_first
+from centroid_course.derive.choice import choose, oldest_first, with_a_total
 from centroid_course.derive.hand_marks import HandMarks
 from centroid_course.derive.holds import Hold, command
 from centroid_course.derive.lateness import Dates
@@ -14,7 +15,7 @@ from centroid_course.derive.scoring import Scorer
 from centroid_course.derive.standing import Standing
 from centroid_course.engine.assignment import Assignment
 from centroid_course.gradebook.facts import Attempt, Facts, Grading
-from centroid_course.gradebook.people import People, Person
+from centroid_course.gradebook.people import People
 
 ALIKE = 0.8  # from this likeness on, an id that nobody has may be a slip for a student's
 
@@ -42,7 +43,7 @@ class Standings:
         self._marks: dict[str, list[int]] = {}  # by student, the places of their hand marks and comments
         for place, fact in enumerate(facts.marks[self.name]):
             seen = facts.attempts[self.name].get(fact.attempt)
-            owner = self.owner(seen) if seen else self.people.main_account(fact.students[0])
+            owner = self.owner(seen) if seen else self.people.main_account(fact.student)
             self._marks.setdefault(owner, []).append(place)
         self._accounts: dict[str, list[str]] = {}
         for account in self.people.students:
@@ -56,7 +57,14 @@ class Standings:
 
     # Who.
 
+    def upload_of(self, attempt: Attempt) -> Attempt:
+        """The attempt itself, or the one from which it was made by edits in submitted/."""
+        while attempt.edit_of in self.facts.attempts[self.name]:
+            attempt = self.facts.attempts[self.name][attempt.edit_of]
+        return attempt
+
     def owner(self, attempt: Attempt) -> str:
+        attempt = self.upload_of(attempt)
         if student := self.facts.get("belongs_to", self.name, attempt.folder):
             return self.people.main_account(student)
         return self.groups.get(attempt.group, [self.people.main_account(attempt.student)])[0]
@@ -89,7 +97,11 @@ class Standings:
         return self.find(said) or self.people.account(said)
 
     def is_excused(self, student: str) -> bool:
-        return any(self.facts.get("excused", self.name, account) for account in self.accounts_of(student))
+        """The LMS also says so of a second account that is not in use, which means nothing for the student."""
+        said = {account: self.facts.get("excused", self.name, account) for account in self.accounts_of(student)}
+        if self.of(student).attempts and not all(said.values()):
+            return "instructor" in said.values()
+        return any(said.values())
 
     # When.
 
@@ -107,12 +119,16 @@ class Standings:
         given = self.facts.get("extension", self.name, account)
         if not isinstance(given, str):
             return given  # type: ignore[no-any-return]
-        return (datetime.datetime.fromisoformat(given) - self.due).total_seconds() if self.due else None
+        if not self.due:
+            return None
+        seconds = (datetime.datetime.fromisoformat(given) - self.due).total_seconds()
+        return seconds if self.facts.get("is_earlier", self.name, account) else max(seconds, 0)
 
     def can_hand_in_until(self, student: str) -> datetime.datetime | None:
         """Their deadline, if it is still to come."""
         moodles = (self.facts.time("moodle_extension", self.name, account) for account in self.accounts_of(student))
-        deadlines = filter(None, [self.dates_of(student).own, *moodles])
+        perhaps_theirs = (self.dates_of(said).own for said in self._extensions_that_may_mean(self.accounts_of(student)))
+        deadlines = filter(None, [self.dates_of(student).own, *moodles, *perhaps_theirs])
         return max((deadline for deadline in deadlines if deadline > self.now), default=None)
 
     def keys_were_asked_for(self, student: str) -> bool:
@@ -150,7 +166,7 @@ class Standings:
         accounts = [account for member in scorer.members for account in self.accounts_of(member)]
         whole = scorer.hand_marks.for_the_whole(standing.last_to_arrive, self.assignment.points)
         if whole.score is not None:
-            standing = scorer.with_a_total(standing.attempt, whole)
+            standing = with_a_total(scorer, standing, whole)
         elif not scorer.attempts:
             totals = (self.facts.get("entered", self.name, account) for account in accounts)
             standing.so_far = next((total for total in totals if total is not None), None)
@@ -164,17 +180,29 @@ class Standings:
             standing.holds.insert(0, Hold("lost", text))
         if self.former_name and (scorer.attempts or self._had_work_before(accounts)):
             standing.holds.insert(0, hold_for(self.former_name, self.name))
-        for said in self.unplaced_extensions if standing.penalty else ():
-            if any(self._may_mean(said, account) for account in accounts):
-                same = command("student", said, "--same-as", standing.holder)
-                text = f"the extension for {said!r}, which is nobody's id, may be theirs. If so, run `{same}`"
-                scorer.hold(standing, Hold("extension", text, circumstances=said))
+        for said in self._extensions_that_may_mean(accounts) if standing.penalty else ():
+            same = command("student", said, "--same-as", standing.holder)
+            text = f"the extension for {said!r}, which is nobody's id, may be theirs. If so, run `{same}`"
+            scorer.hold(standing, Hold("extension", text, circumstances=said))
         return standing
 
     def _had_work_before(self, accounts: list[str]) -> bool:
         return any(attempt.student in accounts for attempt in self.facts.attempts[self.former_name or ""].values())
 
-    def _may_mean(self, said: str, account: str) -> bool:
-        person, said = self.people.students.get(account, Person()), said.casefold().partition("@")[0]
-        known_as = [text.casefold().partition("@")[0] for text in (account, person.name, *person.logins) if text]
-        return any(said in text for text in known_as) or bool(difflib.get_close_matches(said, known_as, cutoff=ALIKE))
+    def _extensions_that_may_mean(self, accounts: list[str]) -> list[str]:
+        if not self.unplaced_extensions:
+            return []
+        persons = [(account, self.people.students[account]) for account in accounts if account in self.people.students]
+        known_as = [
+            _stem(text) for account, person in persons for text in (account, person.name, *person.logins) if text
+        ]
+        return [said for said in sorted(self.unplaced_extensions) if _resembles(_stem(said), known_as)]
+
+
+def _stem(login: str) -> str:
+    return login.casefold().partition("@")[0]
+
+
+def _resembles(said: str, names: list[str]) -> bool:
+    is_a_part = any(said in name or name in re.split(r"[\W_]+", said) for name in names)
+    return is_a_part or bool(difflib.get_close_matches(said, names, cutoff=ALIKE))

@@ -259,3 +259,4 @@ class Edition:
     assignment: Assignment
     was_found: bool = False  # in release/, from before editions were recorded, so there may have been earlier ones
     has_keys: bool = True  # Without them, only the students' side of it is known.
+    versions: tuple[Assignment, ...] = ()  # all that were released or graded with from then on, for their keys

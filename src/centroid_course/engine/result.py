@@ -14,7 +14,7 @@ class NotebookResult:
     repairs: list[str]
     attention: list[str]
     commented: list[str] = field(default_factory=list)  # the cells that the formgrader has a comment box for
-    # By test cell, where it is not clear which key is the student's: the mark under each, oldest first.
+    # By test cell, where it is not clear which key is the student's: the mark under each, with today's last.
     by_key: dict[str, list[Mark]] = field(default_factory=dict)
     is_of_another_course: bool = False
 

@@ -5,8 +5,9 @@ import functools
 from collections.abc import Collection
 
 from centroid_course.engine.assignment import Assignment, Edition, Slot
-from centroid_course.engine.editions.as_given import as_given, keys_in_dispute, with_current_wording
-from centroid_course.engine.editions.changes import counterpart
+from centroid_course.engine.editions.as_given import as_given, with_current_wording
+from centroid_course.engine.editions.changes import by_id, counterpart, without_options
+from centroid_course.engine.editions.disputes import disputes
 from centroid_course.engine.editions.recognise import is_of_another_course, put_differently, recognise
 from centroid_course.engine.grade import Graded, graded_by, mark_all
 from centroid_course.engine.marking.marker import Marker
@@ -73,6 +74,7 @@ def _grade_as_given(today: Assignment, files: dict[str, bytes], launcher: Launch
                 marker.marks[test] = dataclasses.replace(marks[-1], doubt=doubt)
             elif versions != [given]:
                 marker.marks[test] = marks[0]
+        _note_other_prompts(marker, editions[-1].assignment, today)
         by_key.append((in_doubt, is_foreign))
 
     graded = graded_by(markers, given, files)
@@ -85,17 +87,29 @@ def _grade_as_given(today: Assignment, files: dict[str, bytes], launcher: Launch
     return graded
 
 
+def _note_other_prompts(marker: Marker, given: Assignment, today: Assignment) -> None:
+    """A marker has to know if a written answer is to another question than today's."""
+    then, now = (counterpart(marker.blueprint, version) or marker.blueprint for version in (given, today))
+    for slot in marker.blueprint.by_hand:
+        if slot.role == "answer" and slot.grade_id in by_id(then):
+            asked, asked_today = (book.prompt_for(by_id(book)[slot.grade_id]) for book in (then, now))
+            marker.marks[slot].prompt = asked
+            if without_options(asked).split() != without_options(asked_today).split():
+                marker.marks[slot].values["the question in their hand-out"] = asked
+
+
 def _versions_to_mark_by(
     today: Assignment, editions: list[Edition], place: tuple[str, str], launcher: Launcher
 ) -> tuple[list[Assignment], str]:
-    """Each version of the assignment whose key could be the student's, oldest first, and why there is a doubt."""
+    """Each version whose key could be the student's, with today's key last, and why there is a doubt."""
     versions: list[Assignment] = []
     doubt = EITHER_EDITION if len(editions) > 1 else KEY_CHANGED
     for edition in editions:
-        disputed = keys_in_dispute(today, edition, launcher).get(place)
-        versions += disputed or [as_given(today, edition)]
-        if disputed and edition.assignment not in disputed:
-            doubt = NOT_ON_RECORD
+        if dispute := disputes(today, edition, launcher).get(place):
+            versions += [*dispute.earlier, *dispute.between, dispute.current]
+            doubt = doubt if dispute.earlier else NOT_ON_RECORD
+        else:
+            versions.append(as_given(today, edition))
     return list(dict.fromkeys(versions)), doubt
 
 

@@ -1,4 +1,7 @@
-"""Editions on disk: records/editions/ASSIGNMENT/ has a zip of the assignment as it was at each release."""
+"""Editions on disk: records/editions/ASSIGNMENT/ has a zip of the assignment as it was at each release.
+
+It also has each version that was graded with, so that a key which was corrected is not forgotten.
+"""
 
 import dataclasses
 import json
@@ -12,6 +15,7 @@ from centroid_course.errors import CourseError
 from centroid_course.files import zipped
 
 CONTENTS = "edition.json"
+NOT_HANDED_OUT = "graded"  # in the place of an id
 
 
 def edition_files(course: Course, name: str) -> list[Path]:
@@ -24,13 +28,13 @@ def id_of(path: Path) -> str:
 
 
 def new_edition_file(course: Course, edition: Edition, staged: Iterable[Path]) -> Path | None:
-    """None if the newest file already holds this edition, with these tests."""
-    assignment = edition.assignment
-    top, ending = course.records / "editions", f"{edition.id}-{assignment.digest[:16]}.zip"
+    """None if the newest file already holds this version."""
+    assignment, top = edition.assignment, course.records / "editions"
+    ending = f"{edition.id}-{assignment.digest[:16]}.zip"
     # The numbers run through the whole course, so that they stay in order when an assignment is renamed.
     everyones = sorted([*top.glob("*/[0-9]*.zip"), *(path for path in staged if path.parents[1] == top)], key=_number)
     earlier = [path for path in everyones if path.parent.name == assignment.name]
-    if earlier and earlier[-1].name.endswith(ending):
+    if earlier and earlier[-1].name.endswith(ending.removeprefix(NOT_HANDED_OUT)):
         return None
     return top / assignment.name / f"{max(map(_number, everyones), default=0) + 1:06}-{ending}"
 
@@ -54,11 +58,14 @@ def pack_edition(edition: Edition) -> bytes:
 
 def with_editions(course: Course, today: Assignment) -> Assignment:
     """Oldest first. An edition that was released again with mended tests is there once, with those tests."""
-    newest: dict[str, Path] = {}
-    for path in edition_files(course, today.name):
-        newest.pop(id_of(path), None)
-        newest[id_of(path)] = path
-    return dataclasses.replace(today, editions=tuple(_read(path, today) for path in newest.values()))
+    stored = [_read(path, today) for path in edition_files(course, today.name)]
+    editions: dict[str, Edition] = {}
+    for place, edition in enumerate(stored):
+        if edition.id != NOT_HANDED_OUT:
+            since = tuple(later.assignment for later in stored[place:] if later.has_keys)
+            first = editions.pop(edition.id, dataclasses.replace(edition, versions=since))
+            editions[edition.id] = dataclasses.replace(edition, was_found=first.was_found, versions=first.versions)
+    return dataclasses.replace(today, editions=tuple(editions.values()))
 
 
 def _read(path: Path, today: Assignment) -> Edition:
@@ -66,7 +73,7 @@ def _read(path: Path, today: Assignment) -> Edition:
         with zipfile.ZipFile(path) as archive:
             contents = json.loads(archive.read(CONTENTS))
             described = contents["edition"]
-            stored = described.pop("assignment")
+            stored, _ = described.pop("assignment"), described.pop("versions")
             if stored["digest"] == today.digest:
                 return Edition(assignment=today, **described)
             for part, current in (("files", today.files), ("private", today.private)):

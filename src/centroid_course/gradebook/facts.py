@@ -52,22 +52,23 @@ class HandMark(Struct, frozen=True, tag="mark", omit_defaults=True):
     """With no score and no extra credit, it takes an earlier mark back."""
 
     assignment: str
-    students: tuple[str, ...]  # all who shared the work at the time
+    student: str
     attempt: str  # the one that the marker saw, or "" if there was none
     question: str  # NOTEBOOK/CELL, or WHOLE
     points: float  # what it was marked out of
     score: float | None = None
     extra: float | None = None
-    origin: str = ""  # the marking sheet or the formgrader page that it came from
+    among: tuple[str, ...] = ()  # the attempts that were the student's or their group's at the time
+    origin: str = ""  # the marking sheet that it came from
+    is_disputed: bool = False  # It was typed over a mark that had been replaced already, as in a restored gradebook.
 
 
 class Comment(Struct, frozen=True, tag="comment", omit_defaults=True):
     assignment: str
-    students: tuple[str, ...]
+    student: str
     attempt: str
     cell: str  # NOTEBOOK/CELL of an answer, or WHOLE
     text: str
-    origin: str = ""
 
 
 Topic = Literal[
@@ -86,7 +87,8 @@ Topic = Literal[
     "renamed",  # the assignment's new name
     "removed",  # true, once the instructor has said that its folder is gone on purpose
     # Of a student in an assignment.
-    "extension",  # their own time; or a number of seconds, where nbgrader gave it
+    "extension",  # their own time; or a number of seconds, where nbgrader gave it before there was a date
+    "is_earlier",  # true if their own time was meant to come before the class's
     "moodle_extension",  # their own time
     "excused",  # who said so: "instructor" or "lms"
     "revealed",  # true or false. About "", it is for the whole class.

@@ -24,6 +24,7 @@ from centroid_course.gradebook.facts import Attempt, Grading
 from centroid_course.gradebook.store import connect, save_grading
 from centroid_course.ingest import ingest
 from centroid_course.ingest.attempts import read_files, without_stamps
+from centroid_course.ingest.editions import record_the_keys_in_use
 from centroid_course.publish import Published, derive, publish
 from centroid_sandbox.launcher import Launcher
 
@@ -81,6 +82,7 @@ class Batch:
             if not (todo := self._todo(standings, standings.handed_in() if students is None else students)):
                 return _summarise(publish(gradebook, standings, students, self.pages), [], [])
             remarks = prove_solution(self.assignment, self.launcher)  # Tests may have changed since release.
+            record_the_keys_in_use(gradebook, self.assignment)
             publish(gradebook, standings, students=(), pages=False)
         try:
             graded = self._grade(todo, progress)

@@ -4,9 +4,10 @@ import datetime
 from collections.abc import Collection
 
 from centroid_course.derive.holds import Cause, Hold, command
-from centroid_course.derive.renames import missing_folders
+from centroid_course.derive.renames import asked_much_the_same
 from centroid_course.derive.standing import Standing
 from centroid_course.derive.standings import Standings
+from centroid_course.engine.assignment import Assignment
 from centroid_course.errors import CourseError
 from centroid_course.gradebook.editions import edition_files
 from centroid_course.gradebook.facts import Attempt, Facts, Note
@@ -16,21 +17,23 @@ from centroid_course.gradebook.store import Gradebook
 # Dates.
 
 
-def set_due(facts: Facts, name: str, due: datetime.datetime | None) -> list[str]:
+def set_due(facts: Facts, name: str, due: datetime.datetime) -> list[str]:
     """Students' own dates stay where they are. Returns those whose extension the new date has overtaken."""
+    own_dates = (student for student, given in facts.every("extension", name).items() if isinstance(given, str))
     earlier, overtaken = facts.due(name), []
-    for student, given in list(facts.every("extension", name).items()):
-        if earlier and due:
-            own = (
-                facts.time("extension", name, student)
-                if isinstance(given, str)
-                else earlier + datetime.timedelta(seconds=given)
-            )
-            is_overtaken = own is not None and earlier < own <= due
-            overtaken += [student] if is_overtaken else []
-            facts.note("extension", name, student, None if is_overtaken else own)
+    for student in own_dates:
+        if earlier and earlier < (facts.time("extension", name, student) or earlier) <= due:
+            overtaken.append(student)
     facts.note("due", name, "", due)
     return overtaken
+
+
+def set_extension(facts: Facts, name: str, student: str, extension: datetime.timedelta | None) -> None:
+    due = facts.due(name)
+    facts.note(
+        "extension", name, student, (due + extension if due else extension.total_seconds()) if extension else None
+    )
+    facts.note("is_earlier", name, student, True if extension and extension.total_seconds() < 0 else None)
 
 
 def extend(standings: Standings, said: str, until: datetime.datetime) -> str | None:
@@ -44,7 +47,7 @@ def extend(standings: Standings, said: str, until: datetime.datetime) -> str | N
     for account in standings.accounts_of(student) if student else ():
         if account != student:
             facts.note("extension", name, account, None)
-    facts.note("extension", name, student or said, None if until == standings.due else until)
+    set_extension(facts, name, student or said, until - standings.due)
     return student
 
 
@@ -73,7 +76,8 @@ def pick(standings: Standings, student: str, number: int) -> None:
     """0 lets the rule decide again."""
     standing = standings.of(student)
     chosen = attempt_numbered(standing, number) if number else None
-    if chosen and (grading := standings.gradings.get(chosen.folder)) and grading.is_refused:
+    grading = standings.gradings.get(chosen.folder) if chosen else None
+    if grading and grading.is_refused and standing.whole.score is None:
         raise CourseError(f"Attempt {number} cannot count: {grading.problem}.")
     among = [attempt.folder for attempt in standing.attempts]
     for attempt in standing.attempts:
@@ -106,13 +110,10 @@ def attempt_to_move(standing: Standing, number: int | None, student: str) -> Att
 
 
 def refile(standings: Standings, attempt: Attempt, student: str) -> None:
-    """Its edits in submitted/ go with it."""
-    moving = {attempt.folder}
-    for other in standings.facts.attempts[standings.name].values():
-        if other.folder in moving or other.edit_of in moving:
-            moving.add(other.folder)
-            is_back = standings.people.main_account(other.student) == student and not other.group
-            standings.facts.note("belongs_to", standings.name, other.folder, None if is_back else student)
+    """An edit in submitted/ stays with the upload that it was made from."""
+    upload = standings.upload_of(attempt)
+    is_back = standings.people.main_account(upload.student) == student and not upload.group
+    standings.facts.note("belongs_to", standings.name, upload.folder, None if is_back else student)
 
 
 # Holds.
@@ -160,9 +161,24 @@ def accept_loss(facts: Facts, name: str) -> None:
 # Assignments and students.
 
 
-def require_missing(gradebook: Gradebook, name: str) -> None:
-    if name not in missing_folders(gradebook.facts, gradebook.course.assignment_folders()):
+def remove(gradebook: Gradebook, name: str) -> None:
+    if name in gradebook.course.assignment_folders() or name not in gradebook.facts.first_heard_of:
         raise CourseError(f"{name!r} is no assignment that has records and has lost its folder in source/.")
+    gradebook.facts.note("removed", name, "", True)
+
+
+def require_a_rename(gradebook: Gradebook, old: str, new: Assignment, now_in_its_place: Assignment | None) -> None:
+    """When folders are renumbered, the old name may be another assignment's by now."""
+    facts = gradebook.facts
+    if old not in facts.first_heard_of and not gradebook.course.students_in("submitted", old):
+        raise CourseError(f"{old!r} is no assignment that has records.")
+    if now_in_its_place and (
+        asked_much_the_same(facts, old, now_in_its_place) or not asked_much_the_same(facts, old, new)
+    ):
+        raise CourseError(f"source/{old} is still there, and the records under that name are not those of {new.name}.")
+    if facts.attempts[new.name] and not asked_much_the_same(facts, new.name, new):
+        first = command("settle", "NEW", "--renamed-from", new.name)
+        raise CourseError(f"The records under {new.name} are another assignment's. Move those first, with `{first}`.")
 
 
 def rename(gradebook: Gradebook, old: str, new: str) -> None:

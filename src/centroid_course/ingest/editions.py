@@ -14,7 +14,14 @@ from centroid_course.engine.assignment import Assignment, Blueprint, Edition, Sl
 from centroid_course.engine.editions.changes import counterpart
 from centroid_course.engine.repair.reader import DUE_LINE
 from centroid_course.files import short_digest, walk
-from centroid_course.gradebook.editions import edition_files, id_of, new_edition_file, pack_edition, with_editions
+from centroid_course.gradebook.editions import (
+    NOT_HANDED_OUT,
+    edition_files,
+    id_of,
+    new_edition_file,
+    pack_edition,
+    with_editions,
+)
 from centroid_course.gradebook.store import Gradebook
 from centroid_course.installed import KIT
 
@@ -23,6 +30,12 @@ def record_edition(gradebook: Gradebook, edition: Edition) -> None:
     if path := new_edition_file(gradebook.course, edition, gradebook.staged):
         gradebook.stage(path, pack_edition(edition))
     gradebook.facts.note("edition", edition.assignment.name, edition.id, edition.assignment.questions)
+
+
+def record_the_keys_in_use(gradebook: Gradebook, assignment: Assignment) -> None:
+    version = Edition(NOT_HANDED_OUT, assignment)
+    if path := new_edition_file(gradebook.course, version, gradebook.staged):
+        gradebook.stage(path, pack_edition(version))
 
 
 def require_an_edition(gradebook: Gradebook, assignment: Assignment) -> tuple[str, ...]:
@@ -34,7 +47,7 @@ def require_an_edition(gradebook: Gradebook, assignment: Assignment) -> tuple[st
 
 def take_in(gradebook: Gradebook, assignment: Assignment) -> None:
     course, facts, name = gradebook.course, gradebook.facts, assignment.name
-    stored = {id_of(path) for path in edition_files(course, name)}
+    stored = {id_of(path) for path in edition_files(course, name)} - {NOT_HANDED_OUT}
     if not stored and (edition := found_in_release(course, assignment)):
         record_edition(gradebook, edition)
     if stored - facts.every("edition", name).keys():  # A command was killed just after it had stored one.

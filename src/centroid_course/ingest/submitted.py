@@ -1,5 +1,6 @@
 """submitted/ shows nbgrader the attempt that counts. Anything else there was put in by hand, and is a new attempt."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,9 @@ def write_index(gradebook: Gradebook, name: str, may_hold: dict[str, list[str]])
 def take_in(gradebook: Gradebook, assignment: Assignment) -> None:
     course, facts, name = gradebook.course, gradebook.facts, assignment.name
     path, attempts = _index_file(course, name), facts.attempts[name]
-    index: dict[str, Any] = json.loads(path.read_bytes()) if path.exists() else {"attempts_known": 0, "may_hold": {}}
+    index: dict[str, Any] = {"attempts_known": 0, "may_hold": {}}
+    with contextlib.suppress(FileNotFoundError, ValueError):
+        index = json.loads(path.read_bytes())
     # If we were killed before the index was written, or it is lost, then any later attempt may be there too.
     later = {
         (a.digest, a.stamp, student): a for a, student in _later_attempts(gradebook, name, index["attempts_known"])

@@ -50,11 +50,13 @@ def collect(
     download = _sort(standings, label, entries, roster, [*listed_groups, *standings.groups])
     report = Collected(download.lms, attention=[(x, "could not be placed with any student") for x in download.unplaced])
     students, groups, listed = _place(standings, download, roster, listed_groups)
-    report.listed = [student for student, row in listed.items() if row.name != "Test Student"]  # Canvas's student view
+    senders = set(students.values())
+    # Canvas lists its student view too.
+    report.listed = [student for student, row in listed.items() if row.name != "Test Student" or student in senders]
     statuses = Statuses(roster, course.zone) if roster and roster.lms == "moodle" else None
     for student, row in listed.items():
-        if statuses and (extension := statuses.extension(row)):
-            facts.note("moodle_extension", name, student, extension)
+        if statuses and statuses.is_readable(row):
+            facts.note("moodle_extension", name, student, statuses.extension(row))
     if roster:  # A row that stands for a whole group comes last, and its own student first.
         note_who_is_excused(facts, course.assignment_folders(), roster, {row: s for s, row in reversed(listed.items())})
 
@@ -64,18 +66,21 @@ def collect(
     if collector.foreign > 1 and not collector.has_found_work:
         raise CourseError(f"No notebook in {label} is one of {name}. Is it another assignment's download?")
 
-    partners = {member: members for members in (facts.get("groups", name) or {}).values() for member in members}
-    on_the_roster = set(map(standings.people.main_account, listed))
-    for student in students.values():
-        if standings.people.is_dropped(student):
-            report.attention += (
-                [(student, "has been dropped, but has handed in new work")] if student not in report.unchanged else []
-            )
-        elif roster and not on_the_roster.intersection(
-            map(standings.people.main_account, partners.get(student, [student]))
-        ):
-            report.attention.append((student, "collected, but is not on the roster"))
+    report.attention += _unexpected(standings, list(students.values()), report, has_a_roster=bool(roster))
     return report
+
+
+def _unexpected(standings: Standings, senders: list[str], report: Collected, has_a_roster: bool) -> Attention:
+    people, groups = standings.people, standings.facts.get("groups", standings.name) or {}
+    partners = {member: members for members in groups.values() for member in members}
+    on_the_roster, found = set(map(people.main_account, report.listed)), []
+    for student in senders:
+        is_listed = on_the_roster.intersection(map(people.main_account, partners.get(student, [student])))
+        if people.is_dropped(student) and student not in report.unchanged:
+            found.append((student, "has been dropped, but has handed in new work"))
+        elif has_a_roster and not is_listed and not people.is_dropped(student):
+            found.append((student, "collected, but is not on the roster"))
+    return found
 
 
 def _sort(standings: Standings, label: str, entries: list[Entry], roster: Roster | None, groups: list[str]) -> Download:
@@ -162,9 +167,8 @@ class _Collector:
             self.has_found_work |= not unpacker.refusal
             for version in versions:
                 attempt = self._receipt(sender, student, group, version, unpacker)
-                attempt = (
-                    statuses.applied_to(attempt, row) if statuses and row and attempt.source != "canvas" else attempt
-                )
+                if statuses and row and attempt.source != "canvas":
+                    attempt = statuses.applied_to(attempt, row, earlier)
                 taken.append(self._record(attempt, version, unpacker.refusal, earlier, has_siblings=len(versions) > 1))
         self.foreign += unpacker.is_foreign
         report.attention += [(student, problem) for problem in unpacker.problems]
@@ -212,7 +216,8 @@ class _Collector:
     ) -> Attempt:
         gradebook = self.gradebook
         if known := next((other for other in reversed(earlier) if _is_the_same_upload(other, new, earlier)), None):
-            if (attempt := _with_what_is_new(known, new, is_newest=known is earlier[-1] or has_siblings)) != known:
+            later_uploads = [other for other in earlier[earlier.index(known) + 1 :] if not other.edit_of]
+            if (attempt := _with_what_is_new(known, new, is_newest=has_siblings or not later_uploads)) != known:
                 gradebook.facts.record(attempt)
             return attempt
         attempt = keep(gradebook, self.standings.assignment, new, without_litter(version.files))

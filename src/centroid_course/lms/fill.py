@@ -90,6 +90,10 @@ class _Filler:
                 self.filled.attention.append((who, f"left at {present}: they are excused here, but not in the LMS"))
         elif standing.is_absent:
             self.filled.absent += [] if person.name == "Test Student" else [student]
+            if present not in EMPTY and self._is_ours(account, present, maximum):
+                person.row[self.column] = ""
+                text = f"emptied, as our earlier {present} is for work that is no longer theirs. Check it in the LMS"
+                self.filled.attention.append((who, text))
         elif standing.score is None:
             self.filled.attention.append((who, f"{f'left at {present}' if present else 'left empty'}: {standing.note}"))
         elif fold(self.roster.table.cell(person.row, "gradecanbechanged")) == "no":
@@ -106,9 +110,8 @@ class _Filler:
             share = 1
         written = _written(share, most)
         if self._may_replace(account, present, maximum):
-            self._remember(
-                account, [*(v for v in self._ours(account) if v != [float(written), most]), [float(written), most]]
-            )
+            value = [float(written), most]
+            self._remember(account, [*(other for other in self._ours(account) if other != value), value])
         elif not _is_the_number(present, float(written)):
             advice = f"Its score here is {written}, which --overwrite would write"
             self.filled.attention.append((who, f"kept at {present}, which was set in the LMS. {advice}"))
@@ -117,9 +120,10 @@ class _Filler:
         self.filled.count += 1
 
     def _may_replace(self, account: str, present: str, maximum: str) -> bool:
+        return present in EMPTY or self._is_ours(account, present, maximum) or self.overwrite
+
+    def _is_ours(self, account: str, present: str, maximum: str) -> bool:
         """The cell also shows which of our exports was imported, and those before it can no longer be in the LMS."""
-        if present in EMPTY:
-            return True
         ours, most = self._ours(account), to_number(maximum) or 0
         for place, (value, out_of) in enumerate(ours):
             # Moodle can rescale its grades when their maximum changes.
@@ -127,7 +131,7 @@ class _Filler:
                 self._remember(account, ours[place:])
                 return True
         self._remember(account, [])
-        return self.overwrite
+        return False
 
     def _ours(self, account: str) -> list[list[float]]:
         by_column = self.standings.facts.get("exported", self.standings.name, account) or {}

@@ -61,14 +61,13 @@ class Item:
     def record(self, facts: Facts, hand: ByHand, origin: str = "", is_a_mark: bool = True) -> None:
         """A comment alone, which is no mark, settles nothing."""
         standing, prefix = self.standing, "" if self.is_the_whole else f"{self.notebook}/"
-        whose = standing.assignment, tuple(standing.members), self.attempt.folder if self.attempt else ""
+        whose = standing.assignment, standing.holder, self.attempt.folder if self.attempt else ""
         for cell in self.mark.answer_ids:
             if (text := hand.comments.get(cell, "")) or cell in self.hand.comments:
-                facts.record(Comment(*whose, prefix + cell, text, origin))
+                facts.record(Comment(*whose, prefix + cell, text))
         if is_a_mark:
-            facts.record(
-                HandMark(*whose, prefix + self.mark.grade_id, self.mark.points, hand.score, hand.extra, origin)
-            )
+            question, among = prefix + self.mark.grade_id, tuple(attempt.folder for attempt in standing.attempts)
+            facts.record(HandMark(*whose, question, self.mark.points, hand.score, hand.extra, among, origin))
 
 
 def letters(*parts: object) -> str:

@@ -28,12 +28,18 @@ class Statuses:
         said = EXTENSION.search(self._status(row))
         return self._time(said[1]) if said else None
 
-    def applied_to(self, attempt: Attempt, row: Listed) -> Attempt:
+    def is_readable(self, row: Listed) -> bool:
         status = self._status(row).lower()
-        if not ENGLISH.search(status) and not LATE.search(status):
+        return bool(ENGLISH.search(status) or LATE.search(status))
+
+    def applied_to(self, attempt: Attempt, row: Listed, earlier: list[Attempt]) -> Attempt:
+        status = self._status(row).lower()
+        if not self.is_readable(row):
             may_be_late = any(A_NUMBER_IN_A_STATUS.search(cell[:300]) for cell in row.row[1:8])
             has_a_status = bool(status) or self._table.column("identifier") is None
             return replace(attempt, late="maybe" if may_be_late or not has_a_status else "no")
+        if status.startswith("no submission") or _is_about_other_files(self._minute(row), attempt, earlier):
+            return replace(attempt, late="maybe")  # The worksheet is older than the download.
         return replace(
             attempt,
             late="yes" if LATE.search(status) else "no",
@@ -78,3 +84,9 @@ class Statuses:
         least = max(seconds[0], (minute - latest).total_seconds())
         most = min(seconds[1], (minute + MINUTE - earliest).total_seconds())
         return (least, most) if least <= most else seconds  # Otherwise this student has a deadline of their own.
+
+
+def _is_about_other_files(minute: datetime.datetime | None, attempt: Attempt, earlier: list[Attempt]) -> bool:
+    """Did we first see that minute on other work of theirs?"""
+    first_seen = {other.contents: other.minute for other in sorted(earlier, key=lambda other: -other.arrival)}
+    return minute is not None and first_seen.get(attempt.contents) != minute and minute in first_seen.values()

@@ -14,6 +14,10 @@ from centroid_course.lms.marking_sheet import CLEAR, Item, as_filled, items_of
 from centroid_course.lms.table import Table, fold, read_table, to_number
 
 LOST_LETTERS = re.compile(r"(^|\s)\?[\w?]")  # A spreadsheet writes ? for a letter that its code page lacks.
+OUT_OF_DATE = (
+    "the answer has changed since this row was written, or the row is another's, or it is from before an upgrade. "
+    "Write a new sheet"
+)
 SAVE_AS_UTF8 = "the sheet was not saved as UTF-8, so the letters of its comment are in doubt. Save it as CSV UTF-8"
 
 
@@ -144,7 +148,7 @@ class _Reader:
         for seen in (attempt for attempt in standing.attempts if item.version(attempt) == version):
             if item.attempt and marks.is_the_same_answer(seen.folder, item.attempt, item.notebook, item.mark):
                 return ""
-        return "the answer has changed since this row was written, or the row is another's. Write a new sheet"
+        return OUT_OF_DATE
 
     def _item(self, cells: list[str], version: str) -> Item:
         said, question = re.sub(r"^'", "", self.table.cell(cells, "studentid")), self.table.cell(cells, "question")

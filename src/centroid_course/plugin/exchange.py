@@ -7,6 +7,7 @@ from typing import Any
 
 from centroid_course.authoring.prepare import prepare
 from centroid_course.course import Course
+from centroid_course.derive.standings import Standings
 from centroid_course.errors import CourseError
 from centroid_course.gradebook.store import Gradebook
 from centroid_course.ingest import exchange, ingest
@@ -49,9 +50,8 @@ def _collect(course: Course, name: str, command: Any, stock: Stock) -> None:
             submissions.append((record["timestamp"], record["username"], folder))
     assignment = prepare(course, name)
     with ingest(course, assignment) as gradebook:
-        if command.before_duedate and (due := gradebook.facts.due(name)):
-            on_time = {student for time, student, _ in submissions if time <= due}
-            submissions = [found for found in submissions if found[0] <= due or found[1] not in on_time]
+        if command.before_duedate:
+            submissions = _before_the_deadline(derive(gradebook, assignment), submissions)
         new = exchange.take_in(gradebook, assignment, submissions)
         publish(gradebook, derive(gradebook, assignment), pages=False)
     command.log.info("%d submissions of %s, of which %d are new", len(submissions), name, len(new))
@@ -59,6 +59,16 @@ def _collect(course: Course, name: str, command: Any, stock: Stock) -> None:
         command.log.info("Collecting submission: %s %s", attempt.student, name)
         if command.check_owner and (owner := _owner(Path(command.inbound_path, attempt.download))) != attempt.student:
             command.log.warning("%s claims to be from %s, but belongs to %s", attempt.download, attempt.student, owner)
+
+
+def _before_the_deadline(standings: Standings, submissions: list[exchange.Submission]) -> list[exchange.Submission]:
+    """Someone who has nothing on time keeps all of theirs."""
+    deadlines = {
+        student: standings.dates_of(standings.people.main_account(student)).own for _, student, _ in submissions
+    }
+    on_time = [found for found in submissions if found[0] <= (deadlines[found[1]] or found[0])]
+    with_one_on_time = {student for _, student, _ in on_time}
+    return on_time + [found for found in submissions if found[1] not in with_one_on_time]
 
 
 def _owner(folder: Path) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from centroid_course.derive.holds import Cause
 from centroid_course.derive.standings import Standings
 from centroid_course.engine.assignment import Assignment
+from centroid_course.gradebook.editions import edition_files
 from centroid_course.gradebook.facts import Attempt
 from centroid_course.gradebook.store import Gradebook
 from centroid_course.ingest.formgrader import shown_to
@@ -112,6 +113,9 @@ def withdraw_assignment(gradebook: Gradebook, name: str, new_name: str) -> None:
     for student in list(gradebook.shown(name)):
         gradebook.set_shown(name, student, None)
     gradebook.commit()
+    for path in edition_files(course, name):
+        if (path.parent.with_name(new_name) / path.name).exists():
+            path.unlink()
     for student in course.students_in("autograded", name):
         folders.withdraw_autograded(course, name, student)
     for student in course.students_in("feedback", name):

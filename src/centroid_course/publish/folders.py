@@ -89,7 +89,7 @@ def write_autograded(gradebook: Gradebook, standings: Standings, standing: Stand
 
 def write_feedback(standings: Standings, student: str) -> None:
     standing = standings.of(student)
-    is_theirs = standing.attempt and standing.attempt.student in standings.accounts_of(student)
+    is_theirs = standing.attempt and standings.upload_of(standing.attempt).student in standings.accounts_of(student)
     stamps = _stamps(standings.course, standing.attempt) if standing.attempt and is_theirs else {}
     _write(
         standings.course.folder("feedback", standings.name, student),

@@ -45,16 +45,17 @@ def write_standing(gradebook: Gradebook, rows: Rows, standings: Standings, stand
     submission = {"timestamp": standing.handed_in, "extension": extension and datetime.timedelta(seconds=extension)}
     notebooks, grades, comments = _values(standing)
     work = {f"{book.name}/{m.grade_id}": m.work_digest for book in standing.result.notebooks for m in book.marks}
-    everything = [standings.assignment.digest, standing.attempt.folder, submission, notebooks, grades, comments, work]
     after = Shown(
         standing.attempt.folder,
+        [attempt.folder for attempt in standing.attempts],
         extension,
+        standings.facts.get("extension", standings.name, student),
         work=work,
         total=standing.so_far,
         penalty=standing.penalty,
-        digest=short_digest(everything),
     )
-    if after.digest == before.digest and after.total == before.total:
+    after.digest = short_digest([standings.assignment.digest, vars(after), submission, notebooks, grades, comments])
+    if after.digest == before.digest:
         return
     if before.differs_from(*rows.read(student)):
         return  # A marker has saved something since we looked. The next command takes it in, and mends these rows.

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from centroid_course.course import FORMAT_FILE, Course, stored_format, write_format
+from centroid_course.errors import CourseError, Unfinished
 from centroid_course.upgrade.lessons import carry_content_over
 from centroid_course.upgrade.migration import has_an_older_gradebook, migrate, publish_anew
 
@@ -16,9 +17,12 @@ def upgrade(course: Course) -> tuple[Path, list[str]]:
     """Returns the backup, and what was done."""
     with course.locked():
         backup = _back_up(course)
-        done = [line for name in course.assignment_folders() if (line := carry_content_over(course, name))]
-        migrate(course)
-        publish_anew(course)
+        try:
+            done = [line for name in course.assignment_folders() if (line := carry_content_over(course, name))]
+            migrate(course)
+            publish_anew(course)
+        except (CourseError, OSError) as problem:
+            raise Unfinished(f"{problem}\nThe upgrade is not finished. Mend that, and run it again.") from problem
         write_format(course.root)
     return backup, done
 

@@ -101,7 +101,7 @@ def _ledgers(gradebook: Gradebook, name: str, ledgers: dict[str, Any], attempts:
         shown[student] = max(seen, key=seen.count, default="")
         for cell, hand in ledger["parked"].items():  # of cells that were removed
             answer = ledger["reviews"].get(cell, {}).get("given_for") or ledger["answers"].get(cell)
-            whose = name, (student,), with_files(student, answer) or shown[student]
+            whose = name, student, with_files(student, answer) or shown[student]
             for commented, text in hand["comments"].items():
                 facts.record(Comment(*whose, commented, text))
             if hand["score"] is not None or hand["extra"]:

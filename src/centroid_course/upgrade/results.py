@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 import sqlalchemy as sql
-from msgspec.structs import replace
 
 from centroid_course.engine.result import Result
 from centroid_course.files import short_digest
@@ -39,4 +38,4 @@ def take_over_rows(
         formgrader.Shown(attempt).save(gradebook, name, student)
     for student, edit in formgrader.edits(gradebook, name):
         marks = formgrader.shown_to(gradebook, name, student).marks
-        yield student, replace(edit, origin=""), isinstance(edit, HandMark) and marks[edit.question][2]
+        yield student, edit, isinstance(edit, HandMark) and marks[edit.question][2]

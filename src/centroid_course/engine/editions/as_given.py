@@ -1,26 +1,23 @@
-"""Today's tests on an earlier edition's questions, and the questions for which that cannot be trusted."""
+"""Today's tests on an earlier edition's questions."""
 
 import dataclasses
 import functools
 import json
 
 from centroid_course.engine.assignment import Assignment, Blueprint, Edition, Slot
+from centroid_course.engine.code import parse
 from centroid_course.engine.editions.changes import (
-    Place,
-    by_id,
     changes,
     counterpart,
     options_of,
     provides_other_data,
     statements_in,
 )
-from centroid_course.engine.grade import grade
 from centroid_course.engine.repair.intake import is_notebook
 from centroid_course.engine.repair.match import gist
 from centroid_course.engine.repair.reader import read_notebook, text_of
-from centroid_course.errors import GraderFailure, Ungradable
+from centroid_course.errors import Ungradable
 from centroid_course.files import short_digest
-from centroid_sandbox.launcher import Launcher
 
 
 @functools.lru_cache(maxsize=32)
@@ -31,7 +28,18 @@ def as_given(today: Assignment, edition: Edition) -> Assignment:
         return today
     books = tuple(_with_todays_tests(counterpart(book, given) or book, book) for book in today.notebooks)
     digest = short_digest([today.digest, given.digest])
-    return dataclasses.replace(today, notebooks=books, files=today.files | given.files, digest=digest, editions=())
+    files = today.files | given.files
+    for name in given.files.keys() & today.files.keys():
+        if name.endswith(".py") and given.files[name] != today.files[name]:
+            files[name] = _with_new_names(given.files[name], today.files[name])
+    return dataclasses.replace(today, notebooks=books, files=files, digest=digest, editions=())
+
+
+def _with_new_names(given: bytes, today: bytes) -> bytes:
+    """A module as it was given, and then what has been added to it, as a new test may need that."""
+    old, new = (parse(module.decode("utf-8-sig", "replace")) for module in (given, today))
+    added = (s for s in new.statements if s.binds - old.binds and (s.is_import or s.binds.isdisjoint(old.binds)))
+    return "\n".join([old.text, *map(new.source, added)]).encode()
 
 
 def _with_todays_tests(given: Blueprint, today: Blueprint) -> Blueprint:
@@ -50,62 +58,6 @@ def _with_todays_tests(given: Blueprint, today: Blueprint) -> Blueprint:
 
 def _is_part_of_a_question(slot: Slot) -> bool:
     return slot.role in ("answer", "test", "task")
-
-
-@functools.lru_cache(maxsize=32)
-def keys_in_dispute(today: Assignment, edition: Edition, launcher: Launcher) -> dict[Place, list[Assignment]]:
-    """The questions whose key has changed together with the question, so that the edition's own answer now fails.
-
-    Either the old key was wrong, or this is a new question, and only the instructor knows which. Each question comes
-    with the versions to mark it by: the edition's own, if that has a key for it, and then one with today's key.
-    """
-    given, mended, changed = edition.assignment, as_given(today, edition), changes(edition.assignment, today)
-    if mended is today and not changed:
-        return {}
-    answers = {book.name: dict(book.solutions) for book in today.notebooks}
-    for book in today.notebooks if edition.has_keys else ():
-        earlier = counterpart(book, given) or book
-        for test in (by_id(earlier)[cell] for name, cell in changed if name == book.name):
-            answers[book.name] |= {a.grade_id: earlier.solutions[a.grade_id] for a in earlier.answers_for(test)}
-    solved = {f"{book.name}.ipynb": book.filled_in(answers[book.name]) for book in mended.notebooks}
-    failing = _failing(mended, solved, launcher)
-    if not edition.has_keys:
-        failing |= {place for place, change in changed.items() if change == "data"}
-
-    disputed = {}
-    for book in today.notebooks:
-        earlier = counterpart(book, given) or book
-        for cell in (cell for name, cell in failing if name == book.name and cell in by_id(earlier)):
-            place = book.name, cell
-            has_a_key = edition.has_keys and (earlier.name, cell) not in _unproved(given, launcher)
-            if not has_a_key and changed.get(place, "wording") == "wording" and place in _unproved(today, launcher):
-                continue  # No version has a model solution for it, as in some plain courses.
-            new = today if place in _unproved(mended, launcher) else mended
-            disputed[place] = [given, new] if has_a_key else [new]
-    return disputed
-
-
-@functools.lru_cache(maxsize=32)
-def _unproved(assignment: Assignment, launcher: Launcher) -> set[Place]:
-    """Those whose test does not work on the assignment's own solution."""
-    return _failing(assignment, assignment.solved, launcher, has_todays_letters=True)
-
-
-def _failing(
-    assignment: Assignment, files: dict[str, bytes], launcher: Launcher, has_todays_letters: bool = False
-) -> set[Place]:
-    """An answer in today's letters says nothing about a key that has been given an earlier edition's."""
-    failing = set()
-    try:
-        result = grade(assignment, files, launcher).result
-    except Ungradable as problem:
-        raise GraderFailure(f"the solution of an earlier edition cannot be run: {problem}") from problem
-    for book, notebook in zip(assignment.notebooks, result.notebooks, strict=True):
-        for test, mark in zip(book.graded, notebook.marks, strict=True):
-            is_wrong = mark.share < 1 and not (has_todays_letters and test.given_options)
-            if mark.kind != "manual" and mark.points and not mark.credited and (mark.fault or is_wrong):
-                failing.add((book.name, test.grade_id))
-    return failing
 
 
 def with_current_wording(files: dict[str, bytes], given: Assignment, current: Assignment) -> dict[str, bytes]:

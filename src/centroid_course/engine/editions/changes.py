@@ -97,7 +97,7 @@ class _Questions:
         self.inputs: dict[str, dict[str, Inputs]] = {}  # by the names that its solution and its tests use
         self.options: dict[str, dict[str, str]] = {}
         self.numbers: dict[str, Counter[str]] = {}  # in its own text
-        self.wording: dict[str, object] = {}  # its own text and pictures, and the data that its text names
+        self.wording: dict[str, object] = {}  # its text, pictures, stub and check, and the data that its text names
         self.above: dict[str, Inputs] = {}  # all the data above it, and the numbers in the text there
         self.claimed: set[str] = set()  # the data that some question is known to rest on
         self._names, self._other = _defined_by(files), by_id(other_version)
@@ -107,8 +107,8 @@ class _Questions:
             section.append(slot)
             if _provides_data(slot):
                 above.update(*map(self._provide, parse(slot.text).statements))
-            elif slot.role == "text":
-                above.update(NUMBER.findall(_without_options(slot.text)))
+            elif _may_ask(slot, book):
+                above.update(NUMBER.findall(without_options(slot.text)))
             elif slot.role == "answer":
                 self._pass_on(slot)
             if slot.role == "test":
@@ -134,14 +134,14 @@ class _Questions:
         used.update(*(parse(slot.text).binds for slot in section if _provides_data(slot)))
         if "draw" in used:
             used.add("course_code")
-        texts = [slot.text for slot in section if slot.role == "text" and not slot.text.startswith("# ")]
-        prose = _without_options(re.split(r"(?m)^(?=#{2,} )", texts[-1])[-1]) if texts else ""
+        prose = "\n".join(without_options(slot.text) for slot in section if _may_ask(slot, book))
         shown = [s for slot in section if slot.role in ("locked", "open") for s in parse(slot.text).statements]
         named = {*re.findall(r"\w+", prose), *(name for statement in shown for name in _mentions(statement))}
-        stubs = [_dump(s.node) for answer in book.answers_for(test) for s in parse(answer.text).statements]
+        stubs = [slot.text.split() for slot in (*book.answers_for(test), test)]
         self.inputs[test.grade_id] = {name: self._names[name] for name in used if self._names.get(name)}
         self.options[test.grade_id] = options_of(book, test)
-        self.numbers[test.grade_id] = Counter(NUMBER.findall(prose))
+        prompts = (without_options(book.prompt_for(answer)) for answer in book.answers_for(test))
+        self.numbers[test.grade_id] = Counter(NUMBER.findall(" ".join(prompts)))
         self.wording[test.grade_id] = prose.split(), stubs, [_dump(s.node) for s in shown], self._inputs_of(named)
         self.claimed |= self._inputs_of(used)
 
@@ -159,7 +159,14 @@ def _provides_data(slot: Slot) -> bool:
     return slot.role in ("locked", "open") and not slot.is_illustration
 
 
-def _without_options(text: str) -> str:
+def _may_ask(slot: Slot, book: Blueprint) -> bool:
+    """Any text may be part of a question, but for an introduction that the set-up follows."""
+    is_the_introduction = slot is book.slots[0] and slot.text.startswith("# ")
+    is_set_apart = is_the_introduction and len(book.slots) > 1 and book.slots[1].role != "answer"
+    return slot.role == "text" and not is_set_apart
+
+
+def without_options(text: str) -> str:
     """And without the points, which may change at any time."""
     return POINTS.sub("", OPTION.sub("", text))
 

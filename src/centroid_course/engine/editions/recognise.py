@@ -65,13 +65,20 @@ def is_of_another_course(match: Match, today: Assignment) -> bool:
 def put_differently(match: Match, marks: dict[Slot, Mark], given: Assignment, today: Assignment) -> list[Slot]:
     """The questions that a notebook shows in a form of which there is no record. `given` is its nearest edition.
 
-    That happens to a hand-out from before editions were kept. A student can fake it, but that earns only a hold.
+    That happens to a hand-out from before editions were kept, or whose record is lost. A student can fake it, but
+    that earns only a hold.
     """
     if not today.editions or match.record.edition in {edition.id for edition in today.editions}:
         return []
     book, may_be_older = match.blueprint, any(edition.was_found for edition in today.editions)
     surely = _with_other_data(match, given, also_unsigned=False)
     perhaps = _with_other_data(match, given, also_unsigned=True) if may_be_older else set()
+    if match.record.edition not in (
+        "",
+        today.edition_id,
+    ):  # Its record is lost, and a notebook does not show its files.
+        without_files = dataclasses.replace(given, files={}, digest=short_digest([given.digest, "without files"]))
+        perhaps |= {test for (_, test), change in changes(given, without_files).items() if change == "data"}
     found = []
     for test in (slot for slot in book.graded if slot.role == "test"):
         ours, theirs = options_of(book, test), _their_options(match, test)

@@ -29,7 +29,8 @@ def digest_of_an_answer(match: Match, graded: Slot, mark: Mark, files: dict[str,
     names.update(*(parse(cell.text).reads for cell in cells if cell.kind == "code"))
     helpers = [cell for cell in _defining(names, match.cells) if cell not in cells and match.is_edited(cell)]
     shown = [_as_seen(cell) for cell in (*cells, *helpers)]
-    return short_digest([shown, _files_named_in([*cells, *helpers], files), mark.values, mark.drawn_for])
+    values = [mark.values.get(name) for name in book.judged_by(graded)] if graded.role != "test" else []
+    return short_digest([shown, _files_named_in([*cells, *helpers], files), values, mark.drawn_for])
 
 
 def digest_of_everything(matches: list[Match], files: dict[str, bytes]) -> str:

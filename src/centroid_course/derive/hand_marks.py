@@ -8,6 +8,7 @@ from centroid_course.hidden.mark import Mark
 
 ANOTHER_ANSWER = "has another answer since your mark or comment"
 TWO_MARKS = "has been given two marks, by markers who could not see each other's"
+NO_VALUE = (None, None)  # of a mark that was cleared
 
 
 @dataclass
@@ -114,9 +115,13 @@ class HandMarks:
 
 def _was_marked_apart(marks: list[HandMark]) -> bool:
     """Did the same work get another mark under another name, which the last marker cannot have known of?"""
-    last_on = {mark.attempt: mark for mark in marks}
-    others = (mark for mark in last_on.values() if marks[-1].among and mark.attempt not in marks[-1].among)
-    return bool(
-        {(mark.score, mark.extra or None) for mark in others}
-        - {(None, None), (marks[-1].score, marks[-1].extra or None)}
-    )
+    latest = marks[-1]
+    if not latest.among:  # It is not on record which attempts its marker knew of.
+        return False
+    last_on_each_attempt = {mark.attempt: mark for mark in marks}.values()
+    unseen = (mark for mark in last_on_each_attempt if mark.attempt not in latest.among)
+    return any(_value(mark) not in (NO_VALUE, _value(latest)) for mark in unseen)
+
+
+def _value(mark: HandMark) -> tuple[float | None, float | None]:
+    return mark.score, mark.extra or None

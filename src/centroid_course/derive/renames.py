@@ -15,10 +15,8 @@ def former_name(facts: Facts, folders: list[str], assignment: Assignment) -> str
     """A missing one that asked much the same, and that had all its work in before this one was first heard of."""
     for name in missing_folders(facts, folders):
         last_used = facts.last_handed_in.get(name, facts.first_heard_of[name])
-        if (
-            asked_much_the_same(facts, name, assignment)
-            and facts.first_heard_of.get(assignment.name, last_used + 1) > last_used
-        ):
+        came_after_it = facts.first_heard_of.get(assignment.name, last_used + 1) > last_used
+        if came_after_it and asked_much_the_same(facts, name, assignment):
             return name
     return None
 

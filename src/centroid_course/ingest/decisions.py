@@ -29,11 +29,14 @@ def set_due(facts: Facts, name: str, due: datetime.datetime) -> list[str]:
 
 
 def set_extension(facts: Facts, name: str, student: str, extension: datetime.timedelta | None) -> None:
-    due = facts.due(name)
-    facts.note(
-        "extension", name, student, (due + extension if due else extension.total_seconds()) if extension else None
-    )
-    facts.note("is_earlier", name, student, True if extension and extension.total_seconds() < 0 else None)
+    """It is kept as a date, so that it stays when the class's date moves. Until there is one, it is kept in seconds."""
+    until: datetime.datetime | float | None = None
+    if extension:
+        due = facts.due(name)
+        until = due + extension if due else extension.total_seconds()
+    facts.note("extension", name, student, until)
+    is_before_the_class = extension is not None and extension < datetime.timedelta(0)
+    facts.note("is_earlier", name, student, is_before_the_class or None)
 
 
 def extend(standings: Standings, said: str, until: datetime.datetime) -> str | None:
@@ -172,10 +175,10 @@ def require_a_rename(gradebook: Gradebook, old: str, new: Assignment, now_in_its
     facts = gradebook.facts
     if old not in facts.first_heard_of and not gradebook.course.students_in("submitted", old):
         raise CourseError(f"{old!r} is no assignment that has records.")
-    if now_in_its_place and (
-        asked_much_the_same(facts, old, now_in_its_place) or not asked_much_the_same(facts, old, new)
-    ):
-        raise CourseError(f"source/{old} is still there, and the records under that name are not those of {new.name}.")
+    if now_in_its_place:
+        fit_new_alone = asked_much_the_same(facts, old, new) and not asked_much_the_same(facts, old, now_in_its_place)
+        if not fit_new_alone:
+            raise CourseError(f"source/{old} is still there, and its records are not those of {new.name}.")
     if facts.attempts[new.name] and not asked_much_the_same(facts, new.name, new):
         first = command("settle", "NEW", "--renamed-from", new.name)
         raise CourseError(f"The records under {new.name} are another assignment's. Move those first, with `{first}`.")

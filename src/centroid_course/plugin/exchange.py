@@ -1,5 +1,6 @@
 """The instructor's side of nbgrader's exchange. Each step gets nbgrader's own `copy_files` as `stock`."""
 
+import datetime
 import glob
 from collections.abc import Callable
 from pathlib import Path
@@ -63,12 +64,17 @@ def _collect(course: Course, name: str, command: Any, stock: Stock) -> None:
 
 def _before_the_deadline(standings: Standings, submissions: list[exchange.Submission]) -> list[exchange.Submission]:
     """Someone who has nothing on time keeps all of theirs."""
-    deadlines = {
-        student: standings.dates_of(standings.people.main_account(student)).own for _, student, _ in submissions
-    }
-    on_time = [found for found in submissions if found[0] <= (deadlines[found[1]] or found[0])]
-    with_one_on_time = {student for _, student, _ in on_time}
-    return on_time + [found for found in submissions if found[1] not in with_one_on_time]
+
+    def is_on_time(time: datetime.datetime, account: str) -> bool:
+        deadline = standings.dates_of(standings.people.main_account(account)).own
+        return deadline is None or time <= deadline
+
+    with_one_on_time = {student for time, student, _ in submissions if is_on_time(time, student)}
+    return [
+        (time, student, folder)
+        for time, student, folder in submissions
+        if is_on_time(time, student) or student not in with_one_on_time
+    ]
 
 
 def _owner(folder: Path) -> str:

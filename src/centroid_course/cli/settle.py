@@ -73,6 +73,7 @@ def _cause(said: str) -> "Cause":
 
 
 def _list(standings: "Standings", students: list[str], questions: list[str]) -> None:
+    from centroid_course.derive.holds import command
     from centroid_course.ingest.decisions import holds_of
 
     sharing: dict[tuple[str, str], list[tuple[str, str]]] = {}
@@ -80,7 +81,11 @@ def _list(standings: "Standings", students: list[str], questions: list[str]) -> 
         sharing.setdefault((hold.cause, hold.question), []).append((student, hold.in_full(standings.name)))
     for (cause, question), held in sharing.items():
         say(f"{', '.join(filter(None, [cause, question]))}: {names([student for student, _ in held])}")
-        say(f"  {held[0][0]}: {held[0][1]}.")
+        if cause == "unmarked":
+            say(f"  Mark their written answers with `{command('mark', standings.name, '--out', 'marks.csv')}`.")
+        else:
+            example, reason = held[0]
+            say(f"  {example}: {reason}.")
     if sharing:
         raise typer.Exit(1)
     say(f"{standings.name}: nothing is held.")

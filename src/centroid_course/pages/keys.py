@@ -16,7 +16,12 @@ def who_sees_the_keys(standings: Standings) -> list[str]:
     is_for_all = len(seeing) == len(standings.everyone()) and standings.facts.get("revealed", standings.name)
     sentences = []
     if seeing or (is_for_all and not standings.can_hand_in_until("")):
-        whom = "" if is_for_all else f" to {names(seeing)}"
+        if is_for_all:
+            whom = ""
+        elif len(seeing) > MOST_NAMES:
+            whom = f" to {len(seeing)} of the {len(standings.everyone())} students"
+        else:
+            whom = f" to {names(seeing)}"
         until = command("grade", standings.name, "--no-reveal")
         sentences.append(f"Feedback shows the keys and explanations{whom}, until `{until}`.")
     if running := whose_time_is_running(standings, asked_for):

@@ -77,12 +77,13 @@ def publish_and_say(
     gradebook: "Gradebook", assignment: "Assignment", students: list[str] | None = None, writes: bool = True
 ) -> "Attention":
     """After a decision: publish what follows from it, and say which scores it has moved."""
+    from centroid_course.derive.holds import ROUTINE
     from centroid_course.publish import Published, derive, publish
 
     standings = derive(gradebook, assignment)
     published = publish(gradebook, standings, students) if writes else Published(standings, students or [])
     say_changes(published)
-    return published.attention("ungraded", "unmarked")
+    return published.attention(*ROUTINE)
 
 
 def refuse_if_nothing_was_done(assignments: list[str], refusals: dict[str, CourseError]) -> None:

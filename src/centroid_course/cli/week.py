@@ -37,6 +37,7 @@ def collect(
 ) -> None:
     """Take in an LMS download or a folder."""
     course = here()
+    from centroid_course.derive.holds import ROUTINE
     from centroid_course.derive.term import possible_doubles
     from centroid_course.lms import archive
     from centroid_course.lms.collect import collect
@@ -66,7 +67,7 @@ def collect(
     say_absent([s for s in sorted(on_the_roster) if standings.of(s).is_absent and not standings.is_excused(s)])
     doubles = possible_doubles(standings.facts, standings.people)
     doubtful = [(student, doubles[student]) for student in published.students if student in doubles]
-    finish(found.attention + doubtful + published.attention("ungraded", "unmarked"))
+    finish(found.attention + doubtful + published.attention(*ROUTINE))
 
 
 def grade(

@@ -70,6 +70,9 @@ class Standing:
     def has_feedback(self) -> bool:
         return bool(self.result) or self.whole.score is not None
 
+    def has_attempt(self, folder: str) -> bool:
+        return any(attempt.folder == folder for attempt in self.attempts)
+
     def is_held_for(self, *causes: str) -> bool:
         return any(hold.cause in causes for hold in self.holds)
 

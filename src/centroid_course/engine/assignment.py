@@ -61,6 +61,11 @@ class Slot:
         return self.has_tag("illustration")
 
     @property
+    def provides_data(self) -> bool:
+        """Is it provided code that answers and tests may rely on?"""
+        return self.role in ("locked", "open") and not self.is_illustration
+
+    @property
     def is_plain_test(self) -> bool:
         return self.role == "test" and not self.is_trusted
 

@@ -150,6 +150,11 @@ class Facts:
     def due(self, assignment: str) -> datetime.datetime | None:
         return self.time("due", assignment)
 
+    def partners(self, assignment: str) -> dict[str, list[str]]:
+        """For each account that is in a group, all of that group's accounts."""
+        groups = self.get("groups", assignment) or {}
+        return {member: members for members in groups.values() for member in members}
+
     def time(self, topic: Topic, assignment: str, about: str = "") -> datetime.datetime | None:
         written = self.get(topic, assignment, about)
         return datetime.datetime.fromisoformat(written) if written else None

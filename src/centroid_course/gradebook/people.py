@@ -66,8 +66,12 @@ class People:
     def is_dropped(self, student: str) -> bool:
         return bool(self._facts.get("dropped", about=self.main_account(student)))
 
+    def person(self, student: str) -> Person:
+        """It has no name if only the id is known."""
+        return self.students.get(student, Person())
+
     def label(self, student: str) -> str:
-        name = self.students.get(student, Person()).name
+        name = self.person(student).name
         return f"{name} ({student})" if name else student
 
     def known_as(self, kind: str) -> dict[str, str]:

@@ -27,15 +27,17 @@ from centroid_course.installed import KIT
 
 
 def record_edition(gradebook: Gradebook, edition: Edition) -> None:
-    if path := new_edition_file(gradebook.course, edition, gradebook.staged):
-        gradebook.stage(path, pack_edition(edition))
+    _store(gradebook, edition)
     gradebook.facts.note("edition", edition.assignment.name, edition.id, edition.assignment.questions)
 
 
 def record_the_keys_in_use(gradebook: Gradebook, assignment: Assignment) -> None:
-    version = Edition(NOT_HANDED_OUT, assignment)
-    if path := new_edition_file(gradebook.course, version, gradebook.staged):
-        gradebook.stage(path, pack_edition(version))
+    _store(gradebook, Edition(NOT_HANDED_OUT, assignment))
+
+
+def _store(gradebook: Gradebook, edition: Edition) -> None:
+    if path := new_edition_file(gradebook.course, edition, gradebook.staged):
+        gradebook.stage(path, pack_edition(edition))
 
 
 def require_an_edition(gradebook: Gradebook, assignment: Assignment) -> tuple[str, ...]:

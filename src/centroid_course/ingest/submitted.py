@@ -61,7 +61,7 @@ def take_in(gradebook: Gradebook, assignment: Assignment) -> None:
 def _later_attempts(gradebook: Gradebook, name: str, since: int) -> list[tuple[Attempt, str]]:
     """Each with every student in whose folder we may have shown it."""
     facts = gradebook.facts
-    partners = {member: members for members in (facts.get("groups", name) or {}).values() for member in members}
+    partners = facts.partners(name)
     found = []
     for attempt in list(facts.attempts[name].values())[since:]:
         owner = facts.get("belongs_to", name, attempt.folder) or attempt.student

@@ -51,8 +51,7 @@ def collect(
     report = Collected(download.lms, attention=[(x, "could not be placed with any student") for x in download.unplaced])
     students, groups, listed = _place(standings, download, roster, listed_groups)
     senders = set(students.values())
-    # Canvas lists its student view too.
-    report.listed = [student for student, row in listed.items() if row.name != "Test Student" or student in senders]
+    report.listed = [student for student, row in listed.items() if not row.is_the_test_student or student in senders]
     statuses = Statuses(roster, course.zone) if roster and roster.lms == "moodle" else None
     for student, row in listed.items():
         if statuses and statuses.is_readable(row):
@@ -71,8 +70,7 @@ def collect(
 
 
 def _unexpected(standings: Standings, senders: list[str], report: Collected, has_a_roster: bool) -> Attention:
-    people, groups = standings.people, standings.facts.get("groups", standings.name) or {}
-    partners = {member: members for members in groups.values() for member in members}
+    people, partners = standings.people, standings.facts.partners(standings.name)
     on_the_roster, found = set(map(people.main_account, report.listed)), []
     for student in senders:
         is_listed = on_the_roster.intersection(map(people.main_account, partners.get(student, [student])))
@@ -146,7 +144,7 @@ class _Collector:
         self.gradebook, self.standings, self.download, self.report = gradebook, standings, download, report
         self.foreign, self.has_found_work = 0, False  # Some senders have only another assignment's notebook.
         senders, known = sorted(download.senders), len(gradebook.facts.attempts[standings.name])
-        self._arrival = short_digest([standings.name, senders, known])
+        self._download_id = short_digest([standings.name, senders, known])
         self._earlier: dict[str, list[Attempt]] = {}  # by student, and by group
         for attempt in gradebook.facts.attempts[standings.name].values():
             for key in filter(None, [attempt.student, attempt.group and f"group/{attempt.group}"]):
@@ -194,7 +192,7 @@ class _Collector:
             group=group,
             label=file.name.encode(errors="replace").decode(),
             upload=file.upload,
-            download=self._arrival,
+            download=self._download_id,
             rank=file.rank,
             due_then=standings.due,
         )

@@ -5,7 +5,6 @@ from typing import Any
 from centroid_course.derive.standings import Standings
 from centroid_course.derive.term import Term
 from centroid_course.files import zipped
-from centroid_course.gradebook.people import Person
 from centroid_course.pages.feedback import as_notebook, feedback_pages
 
 EXCUSED = "excused"
@@ -15,7 +14,7 @@ COLUMNS = """assignment duedate timestamp student_id last_name first_name email
 
 
 def table_row(standings: Standings, student: str) -> list[Any]:
-    person, standing = standings.people.students.get(student, Person()), standings.of(student)
+    person, standing = standings.people.person(student), standings.of(student)
     score, penalty = standing.score, float(standing.penalty)
     numbers = [None] * 3 if score is None else [round(score + penalty, 6), penalty, float(score)]
     names = [student, person.last_name, person.first_name, person.email]
@@ -49,7 +48,7 @@ def term_table(term: Term) -> list[list[Any]]:
     assignments = [part.name for part in term.parts]
     rows: list[list[Any]] = [["student_id", "last_name", "first_name", "email", *assignments, "total", "note"]]
     for student in term.students:
-        person = term.people.students.get(student, Person())
+        person = term.people.person(student)
         scores = [EXCUSED if student in part.excused else part.scores.get(student) for part in term.parts]
         names = [student, person.last_name, person.first_name, person.email]
         rows.append([*names, *scores, term.total(student), term.note(student)])

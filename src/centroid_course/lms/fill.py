@@ -53,7 +53,7 @@ def fill(standings: Standings, roster: Roster, wanted: str | None, overwrite: bo
     for person, maximum in zip(roster.people, maxima, strict=True):
         if person in accounts:
             filler.fill_in(person, accounts[person], maximum)
-        elif person.name != "Test Student":  # Canvas lists its student view too.
+        elif not person.is_the_test_student:
             filled.absent.append(person.name or person.lms_id)
     in_the_sheet = set(map(people.main_account, accounts.values()))
     for student in standings.handed_in():
@@ -89,7 +89,7 @@ class _Filler:
             elif present not in EMPTY:
                 self.filled.attention.append((who, f"left at {present}: they are excused here, but not in the LMS"))
         elif standing.is_absent:
-            self.filled.absent += [] if person.name == "Test Student" else [student]
+            self.filled.absent += [] if person.is_the_test_student else [student]
             if present not in EMPTY and self._is_ours(account, present, maximum):
                 person.row[self.column] = ""
                 text = f"emptied, as our earlier {present} is for work that is no longer theirs. Check it in the LMS"

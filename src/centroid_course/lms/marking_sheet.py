@@ -10,7 +10,6 @@ from centroid_course.derive.standing import Standing
 from centroid_course.derive.standings import Standings
 from centroid_course.errors import CourseError
 from centroid_course.gradebook.facts import WHOLE, Attempt, Comment, Facts, HandMark
-from centroid_course.gradebook.people import Person
 from centroid_course.hidden.mark import Mark
 
 COLUMNS = "student_id name question points mark extra_credit comment answer values scheme note version".split()  # noqa: SIM905
@@ -114,7 +113,7 @@ def sheet_rows(standings: Standings, also: list[str]) -> list[list[Any]]:
         hand = ByHand() if item.is_in_review else item.hand  # An old mark must not come back unread.
         row = {
             "student_id": student,
-            "name": standings.people.students.get(student, Person()).name,
+            "name": standings.people.person(student).name,
             "question": item.question,
             "points": f"{mark.points:g}",
             "mark": _shown(hand.score),

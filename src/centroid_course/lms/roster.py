@@ -21,6 +21,11 @@ class Listed(Person):
     row: list[str] = field(default_factory=list)
     group: str = ""  # in Moodle
 
+    @property
+    def is_the_test_student(self) -> bool:
+        """Canvas lists its student view among the students."""
+        return self.name == "Test Student"
+
 
 @dataclass
 class Roster:

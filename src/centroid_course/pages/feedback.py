@@ -6,13 +6,12 @@ import re
 from centroid_course.derive.standing import Tally
 from centroid_course.derive.standings import Standings
 from centroid_course.engine.result import NotebookResult
-from centroid_course.gradebook.people import Person
 from centroid_course.pages.render import render
 
 
 def feedback_pages(standings: Standings, student: str) -> dict[str, bytes]:
     standing, books = standings.of(student), standings.assignment.notebooks
-    name = standings.people.students.get(student, Person()).name or student
+    name = standings.people.person(student).name or student
     is_final = all(hold.cause == "unmarked" for hold in standing.holds)
     if standing.whole.score is not None:
         points, title = standings.assignment.points, books[0].title

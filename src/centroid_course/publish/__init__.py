@@ -91,7 +91,7 @@ def _withdraw(gradebook: Gradebook, rows: Rows, standings: Standings, pages: boo
     for student in [student for student in gradebook.shown(name) if student]:
         if (shown := shown_to(gradebook, name, student)).attempt:
             standing = standings.of(student)
-            if standing.holder != student or all(attempt.folder != shown.attempt for attempt in standing.attempts):
+            if standing.holder != student or not standing.has_attempt(shown.attempt):
                 rows.remove(student)
                 folders.withdraw_autograded(course, name, student)
                 gradebook.set_shown(name, student, None)
@@ -103,7 +103,7 @@ def _withdraw(gradebook: Gradebook, rows: Rows, standings: Standings, pages: boo
 
 def _no_longer_theirs(gradebook: Gradebook, standings: Standings) -> dict[str, Attempt | None]:
     shown = gradebook.in_submitted[standings.name].items()
-    return {s: None for s, folder in shown if all(attempt.folder != folder for attempt in standings.of(s).attempts)}
+    return {student: None for student, folder in shown if not standings.of(student).has_attempt(folder)}
 
 
 def withdraw_assignment(gradebook: Gradebook, name: str, new_name: str) -> None:

@@ -76,7 +76,7 @@ def _attempt(gradebook: Gradebook, row: Any) -> Attempt:
 
 def _ledgers(gradebook: Gradebook, name: str, ledgers: dict[str, Any], attempts: dict[int, Attempt]) -> None:
     facts = gradebook.facts
-    partners = {member: members for members in (facts.get("groups", name) or {}).values() for member in members}
+    partners = facts.partners(name)
     by_student: dict[str, dict[int, Attempt]] = {}
     for number, attempt in attempts.items():
         for student in partners.get(attempt.student, [attempt.student]):

@@ -5,7 +5,7 @@ import sqlalchemy as sql
 from centroid_course.authoring.prepare import prepare
 from centroid_course.course import Course
 from centroid_course.derive.standings import Standings
-from centroid_course.gradebook.facts import ANY_COLUMN
+from centroid_course.gradebook.facts import ANY_COLUMN, Facts
 from centroid_course.gradebook.store import Gradebook, connect, older_format
 from centroid_course.ingest import editions, formgrader, take_in
 from centroid_course.publish import derive, publish
@@ -52,7 +52,7 @@ def publish_anew(course: Course) -> None:
 
 def _start_afresh(gradebook: Gradebook) -> None:
     """records/ knows all that its rows do, and more. They are taken as they are, so that none passes for a new edit."""
-    facts, gradebook.facts = gradebook.facts, type(gradebook.facts)()
+    facts, gradebook.facts = gradebook.facts, Facts()
     formgrader.take_in_students(gradebook)
     for name in facts.first_heard_of:
         formgrader.take_in(gradebook, name)

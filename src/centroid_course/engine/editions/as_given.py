@@ -76,7 +76,7 @@ def with_current_wording(files: dict[str, bytes], given: Assignment, current: As
 
 def _may_be_replaced(slot: Slot, text: str) -> bool:
     """The student's own code may rely on any statement of a provided cell."""
-    if slot.role in ("locked", "open") and not slot.is_illustration:
+    if slot.provides_data:
         return statements_in(slot.text) <= statements_in(text)
     return slot.role != "answer"
 

@@ -52,7 +52,7 @@ def provides_other_data(given: Assignment, today: Assignment) -> bool:
     """Has any provided code or file been changed or removed? A question may rest on it in a way that we cannot see."""
 
     def statements(assignment: Assignment) -> set[str]:
-        slots = (slot for book in assignment.notebooks for slot in book.slots if _provides_data(slot))
+        slots = (slot for book in assignment.notebooks for slot in book.slots if slot.provides_data)
         return {statement for slot in slots for statement in statements_in(slot.text)}
 
     return not (given.files.items() <= today.files.items() and statements(given) <= statements(today))
@@ -105,7 +105,7 @@ class _Questions:
         section: list[Slot] = []
         for slot in book.slots:
             section.append(slot)
-            if _provides_data(slot):
+            if slot.provides_data:
                 above.update(*map(self._provide, parse(slot.text).statements))
             elif _may_ask(slot, book):
                 above.update(NUMBER.findall(without_options(slot.text)))
@@ -131,7 +131,7 @@ class _Questions:
 
     def _describe(self, book: Blueprint, test: Slot, section: list[Slot]) -> None:
         used = {name for s in self._code_of(*book.answers_for(test), test) for name in _mentions(s)}
-        used.update(*(parse(slot.text).binds for slot in section if _provides_data(slot)))
+        used.update(*(parse(slot.text).binds for slot in section if slot.provides_data))
         if "draw" in used:
             used.add("course_code")
         prose = "\n".join(without_options(slot.text) for slot in section if _may_ask(slot, book))
@@ -153,10 +153,6 @@ class _Questions:
 
     def _inputs_of(self, names: Iterable[str]) -> Inputs:
         return frozenset().union(*(self._names.get(name, ()) for name in names))
-
-
-def _provides_data(slot: Slot) -> bool:
-    return slot.role in ("locked", "open") and not slot.is_illustration
 
 
 def _may_ask(slot: Slot, book: Blueprint) -> bool:

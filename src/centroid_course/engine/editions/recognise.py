@@ -73,10 +73,8 @@ def put_differently(match: Match, marks: dict[Slot, Mark], given: Assignment, to
     book, may_be_older = match.blueprint, any(edition.was_found for edition in today.editions)
     surely = _with_other_data(match, given, also_unsigned=False)
     perhaps = _with_other_data(match, given, also_unsigned=True) if may_be_older else set()
-    if match.record.edition not in (
-        "",
-        today.edition_id,
-    ):  # Its record is lost, and a notebook does not show its files.
+    its_record_is_lost = match.record.edition not in ("", today.edition_id)
+    if its_record_is_lost:  # A notebook does not show which files came with it.
         without_files = dataclasses.replace(given, files={}, digest=short_digest([given.digest, "without files"]))
         perhaps |= {test for (_, test), change in changes(given, without_files).items() if change == "data"}
     found = []

@@ -63,7 +63,7 @@ class Match:
         return bool(cell.text.strip()) and not (cell in self.claims and same_text(cell.text, self.claims[cell].text))
 
     def is_own(self, cell: Cell) -> bool:
-        return cell not in self.claims and cell not in self.answers.values() and bool(cell.text.strip())
+        return self._is_added(cell) and bool(cell.text.strip())
 
     def continuation(self, slot: Slot) -> list[Cell]:
         """The student's further cells that belong to a written answer or a task: all up to the next provided cell."""

@@ -1,14 +1,18 @@
 """This warm-up's invented numbers and its pictures."""
 
+from __future__ import annotations
+
 import itertools
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
 
 from centroid_kit.drawn import SteadyGenerator
 from centroid_kit.play import slider
-from centroid_kit.plots import COLOURS, panels, show
+from centroid_kit.plots import COLOURS, panels, plt, show
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 def some_numbers(rng: SteadyGenerator) -> tuple[np.ndarray, int]:
@@ -34,7 +38,7 @@ def some_pixels(rng: SteadyGenerator) -> np.ndarray:
 
 def _draw_table(ax: Axes, table: np.ndarray, title: str, colours: np.ndarray, strengths: np.ndarray) -> None:
     for (i, j), value in np.ndenumerate(table):
-        ax.add_patch(Rectangle((j, i), 1, 1, facecolor=(COLOURS[colours[i, j]], strengths[i, j]), edgecolor="grey"))
+        ax.add_patch(plt.Rectangle((j, i), 1, 1, facecolor=(COLOURS[colours[i, j]], strengths[i, j]), edgecolor="grey"))
         ax.text(j + 0.5, i + 0.5, str(value), ha="center", va="center", fontsize=13)
     ax.set(xlim=(-0.05, table.shape[1] + 0.05), ylim=(len(table) + 0.05, -0.05), aspect="equal", title=title)
     ax.axis("off")
@@ -66,7 +70,7 @@ def broadcasting() -> None:
         ]
         for ax, (table, title, is_stored) in zip(panels(3, size=(2.7, 1.9)), views, strict=True):
             _draw_table(ax, table, title, np.zeros_like(rows), np.where(is_stored, 0.3, 0))
-            ax.add_patch(Rectangle((j, i), 1, 1, fill=False, edgecolor=COLOURS[5], linewidth=4, clip_on=False))
+            ax.add_patch(plt.Rectangle((j, i), 1, 1, fill=False, edgecolor=COLOURS[5], linewidth=4, clip_on=False))
         total = (column + row)[is_here].item()
         return f"Entry [{i}, {j}] of the result is a[{i}, 0] + b[{j}], which is {column[i, 0]} + {row[j]} = {total}."
 

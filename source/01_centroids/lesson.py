@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_digits
@@ -12,7 +11,7 @@ from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
 
 from centroid_kit.drawn import SteadyGenerator
 from centroid_kit.play import slider
-from centroid_kit.plots import COLOURS, FEATURES, draw_centres, draw_groups, legend_beside, panels, show
+from centroid_kit.plots import COLOURS, FEATURES, draw_centres, draw_groups, legend_beside, panels, plt, show
 from centroid_kit.show import as_array
 
 LABEL_BOX = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.9, "linewidth": 0}

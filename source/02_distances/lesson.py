@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.patches import Circle
 from sklearn import metrics
 from sklearn.datasets import load_wine
 from sklearn.neighbors import NearestCentroid
@@ -14,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from centroid_kit import Rules
 from centroid_kit.drawn import SteadyGenerator
 from centroid_kit.play import slider
-from centroid_kit.plots import COLOURS, FEATURES, MARKERS, draw_groups, legend_beside, panels, show
+from centroid_kit.plots import COLOURS, FEATURES, MARKERS, draw_groups, legend_beside, panels, plt, show
 
 STAR: dict[str, Any] = {"s": 200, "marker": "*", "color": "black", "edgecolors": "white", "zorder": 6}
 CULTIVARS = ("cultivar 0", "cultivar 1", "cultivar 2")
@@ -130,7 +128,7 @@ def change_the_unit(pairwise_distances: Function) -> None:
         ax.scatter(0, 0, label="new wine", **STAR)
         x, y = points[row]
         ax.scatter(x, y, s=130, facecolors="none", edgecolors=COLOURS[5], linewidths=2, label="its nearest")
-        ax.add_patch(Circle((0, 0), distances[row], fill=False, linestyle="--", color="grey"))
+        ax.add_patch(plt.Circle((0, 0), distances[row], fill=False, linestyle="--", color="grey"))
         ax.set(xlim=(-2.8, 2.8), ylim=(-2.8, 2.8), aspect="equal", title=f"1 unit of proline = {unit} mg per litre")
         ax.set(xlabel="difference in alcohol (%)", ylabel="difference in proline (units)")
         legend_beside(ax)

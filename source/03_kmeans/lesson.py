@@ -1,13 +1,13 @@
 """This lesson's data and pictures. Some pictures take your own functions as arguments."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_sample_image, make_blobs, make_moons
 from sklearn.metrics import pairwise_distances_argmin, pairwise_distances_argmin_min, silhouette_score
@@ -23,8 +23,12 @@ from centroid_kit.plots import (
     legend_below,
     legend_beside,
     panels,
+    plt,
     show,
 )
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Yours = Callable[..., Any]
 

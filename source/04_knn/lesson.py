@@ -1,15 +1,14 @@
 """Data, a student's own numbers, and pictures for 04_knn."""
 
+from __future__ import annotations
+
 import csv
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.patches import Circle, Rectangle
-from matplotlib.ticker import PercentFormatter
 from sklearn.datasets import load_breast_cancer, make_blobs, make_moons
 from sklearn.metrics import confusion_matrix, euclidean_distances
 from sklearn.model_selection import train_test_split
@@ -26,14 +25,19 @@ from centroid_kit.plots import (
     COLOURS,
     FEATURES,
     MARKERS,
+    PERCENT,
     draw_groups,
     draw_regions,
     legend_below,
     legend_beside,
     panels,
+    plt,
     show,
 )
 from trees import count_distances, leaves
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 STAR: dict[str, Any] = {"s": 220, "marker": "*", "color": COLOURS[5], "edgecolors": "black", "zorder": 6}
 DIAGNOSES = ["malignant", "benign"]
@@ -190,7 +194,7 @@ def rule_of_thumb() -> None:
         ax.minorticks_off()
         ax.margins(y=0.12)
         ax.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=7)
-        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        ax.yaxis.set_major_formatter(PERCENT)
         words.append(f"For {name}, the best k is {tried[best]}, with {scores[best]:.1%}.")
     axes[0].set_ylabel("cross-validated accuracy")
     legend_below(*axes)
@@ -208,12 +212,12 @@ def tree_boxes() -> None:
         near = bool(np.linalg.norm(query - query.clip(low, high)) <= radius)
         label = "_" if near in named else "box that must be opened" if near else "box that can be skipped"
         look: dict[str, Any] = {"facecolor": (COLOURS[1], 0.35) if near else "none", "edgecolor": "grey"}
-        ax.add_patch(Rectangle(low, *(high - low), label=label, **look))
+        ax.add_patch(plt.Rectangle(low, *(high - low), label=label, **look))
         named.add(near)
     ax.scatter(X[:, 0], X[:, 1], s=9, color=COLOURS[0], zorder=3, label="stored example")
     ax.scatter(query[0], query[1], label="query", **STAR)
     ax.add_patch(
-        Circle((query[0], query[1]), radius, fill=False, linestyle="--", label=f"circle around the {k} nearest")
+        plt.Circle((query[0], query[1]), radius, fill=False, linestyle="--", label=f"circle around the {k} nearest")
     )
     ax.set(title=f"A KD-tree of {len(X)} points", aspect="equal", **FEATURES)
     legend_beside(ax)
@@ -258,7 +262,7 @@ def add_noise() -> None:
         words.append(f"{name}: {by_noise[0]:.0%}, {by_noise[10]:.0%} and {by_noise[80]:.0%}.")
     ax.set(xlabel="noise features added", ylabel="accuracy on new points", xticks=list(by_noise), ylim=(0.7, 1))
     ax.set_title("Two useful features among more and more noise")
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_formatter(PERCENT)
     legend_beside(ax)
     show(f"The accuracy of three classifiers with 0, 10 and 80 noise features. {' '.join(words)}")
 

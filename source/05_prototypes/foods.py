@@ -1,15 +1,19 @@
 """The foods of the finale, and its pictures. DATA.md says where the data comes from."""
 
+from __future__ import annotations
+
 import csv
 import textwrap
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from sklearn.cluster import KMeans
 
 from centroid_kit.plots import COLOURS, draw_groups, legend_below, legend_beside, panels, show
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 NUTRIENTS = ("water (g)", "protein (g)", "fat (g)", "carbohydrate (g)", "calcium (mg)")
 KS = range(2, 10)

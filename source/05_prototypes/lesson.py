@@ -1,13 +1,13 @@
 """Data and pictures for 05_prototypes."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 from scipy.spatial import KDTree
 from sklearn.datasets import make_blobs
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
@@ -19,6 +19,7 @@ from centroid_kit.plots import (
     COLOURS,
     FEATURES,
     MARKERS,
+    PERCENT,
     draw_cells,
     draw_centres,
     draw_groups,
@@ -27,6 +28,9 @@ from centroid_kit.plots import (
     panels,
     show,
 )
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 READY_MADE_KMEDOIDS = ("sklearn_extra", "pyclustering", "kmedoids")
 MOON_PANEL = (4.7, 4.1)
@@ -226,7 +230,7 @@ def accuracies(steps: Sequence[int], curves: Mapping[str, Any], xlabel: str, tit
     [ax] = panels(size=(6.4, 3.4))
     for look, (name, values) in enumerate(lines.items(), 2):
         ax.plot([str(step) for step in steps], values, color=COLOURS[look], marker=MARKERS[look], label=name)
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_formatter(PERCENT)
     ax.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=8)
     ax.set(title=title, xlabel=xlabel, ylabel="validation accuracy")
     ax.grid(axis="y", alpha=0.3)

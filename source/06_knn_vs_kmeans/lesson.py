@@ -1,13 +1,13 @@
 """Pictures, data and your own numbers for 06_knn_vs_kmeans."""
 
+from __future__ import annotations
+
+import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 from scipy.spatial.distance import cdist, pdist
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_digits, make_moons
@@ -23,6 +23,7 @@ from centroid_kit.plots import (
     COLOURS,
     FEATURES,
     MARKERS,
+    PERCENT,
     draw_cells,
     draw_centres,
     draw_groups,
@@ -30,8 +31,12 @@ from centroid_kit.plots import (
     legend_below,
     legend_beside,
     panels,
+    plt,
     show,
 )
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 PETALS = {"xlabel": "petal length (cm)", "ylabel": "petal width (cm)"}
 ROOM = 50
@@ -50,11 +55,15 @@ def seven_points(rng: SteadyGenerator) -> Pair:
     """The positions and classes of seven points on a line. No two pairs are equally far apart, so nothing ties."""
     while True:
         places = 2 * np.cumsum(rng.integers([0, 16, 1, 1, 1, 11, 2], [5, 23, 6, 6, 6, 16, 9]))
+        if len(set(pdist(places[:, None]))) == 21:
+            break
+    while True:
         order = np.append(0, 1 + rng.permutation(6))
         middle = [point for point in order if 1 <= point <= 4]
-        if len(set(pdist(places[:, None]))) == 21 and middle[0] == 1 and middle[1] != 4:
-            classes = rng.permutation(["a", "b"])[[0, 0, 1, 1, 1, 0, 0]]
-            return (places if rng.integers(2) else 130 - places)[order], classes[order]
+        if middle[0] == 1 and middle[1] != 4:
+            break
+    classes = rng.permutation(["a", "b"])[[0, 0, 1, 1, 1, 0, 0]]
+    return (places if rng.integers(2) else 130 - places)[order], classes[order]
 
 
 def digit_split(rng: SteadyGenerator) -> Pair:
@@ -63,9 +72,14 @@ def digit_split(rng: SteadyGenerator) -> Pair:
     return rows[:300], rows[300:]
 
 
+@functools.cache
+def _ready_made_stores() -> np.ndarray:
+    return np.loadtxt(Path(__file__).parent / "prototypes.csv", delimiter=",", skiprows=1)
+
+
 def prototypes(n: int) -> Pair:
     """A ready-made store of n prototypes of the training pictures, equally many for each digit."""
-    table = np.loadtxt(Path(__file__).parent / "prototypes.csv", delimiter=",", skiprows=1)
+    table = _ready_made_stores()
     if n not in table[:, 0]:
         raise ValueError(f"The ready-made stores have {np.unique(table[:, 0]).astype(int).tolist()} points, not {n!r}.")
     rows = table[table[:, 0] == n]
@@ -307,7 +321,7 @@ def trade_off(kmeans_store: Callable[..., Any], train: Pair, val: Pair, full: An
         ax.scatter(len(X), full, s=60, color=COLOURS[3], marker=MARKERS[3], label="your full_accuracy")
     ax.axvline(ROOM, color="grey", linestyle=":", label="the scanner's limit")
     _log_axis(ax, [*sizes, len(X)])
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_formatter(PERCENT)
     ax.grid(axis="y", alpha=0.3)
     ax.set(title="Reading digits: accuracy against memory", xlabel="stored points", ylabel="validation accuracy")
     ax.legend(loc="lower right", framealpha=1)

@@ -1,12 +1,12 @@
 """Data, a student's own numbers, and pictures for 08_vector_search."""
 
+from __future__ import annotations
+
 import difflib
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
@@ -14,8 +14,11 @@ import indexes
 from centroid_kit.checks import failed, look_up, recorded
 from centroid_kit.drawn import SteadyGenerator
 from centroid_kit.play import slider
-from centroid_kit.plots import COLOURS, draw_cells, legend_below, panels, show
+from centroid_kit.plots import COLOURS, PERCENT, draw_cells, legend_below, panels, show
 from indexes import MOST_BYTES, MOST_DISTANCES, STEPS, K, stored, vectors
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Function = Callable[..., Any]
 BLUE, ORANGE, GREEN, PINK, _, RED, _, GREY = COLOURS
@@ -192,7 +195,7 @@ def price_of_recall(candidates: Function, best_of: Function, recall_at_k: Functi
         ax.annotate(name, (cost, recall), (5, -13), textcoords="offset points")
     ax.set(xlim=(0, 0.32), xlabel="distances, as a share of exact search", ylabel="recall at 10")
     ax.set(ylim=(min(0.45, min(recalls)), 1.02), title="Your inverted file, on 100 queries")
-    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.xaxis.set_major_formatter(PERCENT)
     show(
         f"Recall rises steeply and then levels off. One probe gives {recalls[0]:.2f} for {costs[0]:.1%} of the "
         f"distances, and eight give {recalls[3]:.2f} for {costs[3]:.1%}."
@@ -272,7 +275,7 @@ def _draw_bar(ax: Axes, parts: Mapping[str, float], title: str, colours: tuple[s
     ax.set(yticks=[], ylim=(-0.6, 0.6))
     ax.set_title(title, loc="left")
     ax.spines["left"].set_visible(False)
-    ax.xaxis.set_major_formatter(StrMethodFormatter(f"{{x:{style}}}"))
+    ax.xaxis.set_major_formatter(f"{{x:{style}}}")
     ax.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, fontsize=9, labelspacing=0.2)
 
 

@@ -1,21 +1,36 @@
 """The look that the lessons' pictures share."""
 
+from __future__ import annotations
+
 import base64
 import html
 import io
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
-from scipy.spatial import Voronoi
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # The Okabe-Ito colours, which colour-blind readers can tell apart. Each also has its own marker.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000", "#999999")
 MARKERS = ("o", "s", "^", "D", "v", "P", "<", ">")
 FEATURES = {"xlabel": "feature 1 (no unit)", "ylabel": "feature 2 (no unit)"}
 CLASSES = ("class 0", "class 1")
+PERCENT = "{x:.0%}"  # for `set_major_formatter`
+
+
+class _Pyplot:
+    """Stands for pyplot, and imports it at first use. The grader imports a lesson for its data, and draws nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        import matplotlib.pyplot
+
+        return getattr(matplotlib.pyplot, name)
+
+
+plt = _Pyplot()
 
 
 def panels(columns: int = 1, rows: int = 1, size: tuple[float, float] = (5.6, 4.0)) -> list[Axes]:
@@ -79,6 +94,8 @@ def legend_below(*axes: Axes) -> None:
 
 def draw_cells(ax: Axes, sites: np.ndarray, looks: Any) -> None:
     """Voronoi cells, each in the colour numbered in `looks`. The caller sets the limits of the axes."""
+    from scipy.spatial import Voronoi
+
     # Four sites far outside the picture close the outer cells, which would otherwise be unbounded.
     diagram = Voronoi(np.vstack([sites, [[-999, -999], [-999, 999], [999, -999], [999, 999]]]))
     for region, look in zip(diagram.point_region, looks, strict=False):

@@ -47,9 +47,11 @@ def _holds_a_mean(points, cells, val, test):
     train = np.arange(len(training[0]))
     for others in (val, test, np.concatenate([val, test])):
         for rows in (others, np.concatenate([train, others])):
-            for j in np.unique(cells[others]):
-                if np.linalg.norm(X[rows[cells[rows] == j]].mean(axis=0) - points[j]) < SAME:
-                    return True
+            reached = np.unique(cells[others])
+            members = reached[:, None] == cells[rows]  # a row for each of those cells
+            means = members @ X[rows] / members.sum(axis=1, keepdims=True)
+            if (np.linalg.norm(means - points[reached], axis=1) < SAME).any():
+                return True
     return False
 
 

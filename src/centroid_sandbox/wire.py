@@ -1,6 +1,8 @@
-"""The only format that crosses the sandbox wall: plain data as tagged JSON, in length-prefixed frames."""
+"""The only format that crosses the sandbox wall: plain data as tagged JSON, in length-prefixed frames.
 
-import base64
+The contents of arrays and bytes are attached after the JSON and a zero byte. The JSON says where each lies.
+"""
+
 import datetime
 import decimal
 import json
@@ -9,13 +11,14 @@ import numbers
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import IO, Any
 
 import numpy as np
 from numpy import random
 
 MAX_DEPTH = 24
+END_OF_JSON = b"\0"
 DTYPE = re.compile(r"\|b1|\|[iu]1|<[iuf][248]|<c(8|16)|<U[1-9]\d{0,5}|<[mM]8\[(ns|us|ms|s|D)\]")
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -47,13 +50,17 @@ def _let_go(value: Any) -> Handle:
 
 def encode(value: object, hold: Hold = _let_go, inward: bool = False) -> bytes:
     """Only on the way `inward` does a random generator cross as its state."""
-    return _to_json(_Packer(hold, inward).pack(value, MAX_DEPTH)).encode()
+    packer = _Packer(hold, inward)
+    text = _to_json(packer.pack(value, MAX_DEPTH)).encode()
+    return b"".join([text, END_OF_JSON, *packer.attachments]) if packer.attachments else text
 
 
 def decode(data: bytes, resolve: Resolve | None = None, inward: bool = False) -> Any:
     """Rebuild a value from untrusted bytes, or raise WireError. Without `resolve`, a handle stays one."""
+    text, _, attached = data.partition(END_OF_JSON)
+    unpacker = _Unpacker(resolve or (lambda handle: handle), inward, _Attachments(attached))
     try:
-        return _Unpacker(resolve or (lambda handle: handle), inward).unpack(json.loads(data.decode()), MAX_DEPTH)
+        return unpacker.unpack(json.loads(text.decode()), MAX_DEPTH)
     except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, NotImplementedError) as error:
         raise WireError("the message is malformed") from error
 
@@ -78,6 +85,8 @@ def receive(stream: IO[bytes], limit: float = math.inf) -> bytes:
 class _Packer:
     hold: Hold
     inward: bool
+    attachments: list[bytes] = field(default_factory=list)
+    attached_size: int = 0
 
     def pack(self, value: Any, depth: int) -> Any:
         if depth < 0:
@@ -105,7 +114,7 @@ class _Packer:
         if isinstance(value, complex):
             return {"complex": [value.real, value.imag]}
         if isinstance(value, bytes | bytearray):
-            return {"bytes": base64.b64encode(value).decode()}
+            return {"bytes": self._attach(bytes(value))}
         if pandas and (value is pandas.NA or value is pandas.NaT):
             return math.nan
         if isinstance(value, datetime.date):
@@ -134,7 +143,13 @@ class _Packer:
     def _array(self, array: np.ndarray, depth: int) -> Any:
         if not DTYPE.fullmatch(array.dtype.str):
             return self.pack(array.tolist(), depth - 1)
-        return {"array": [array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]}
+        return {"array": [array.dtype.str, array.shape, self._attach(array.tobytes())]}
+
+    def _attach(self, data: bytes) -> list[int]:
+        """Gives the start and the size."""
+        self.attachments.append(data)
+        self.attached_size += len(data)
+        return [self.attached_size - len(data), len(data)]
 
     def _labels(self, index: Any, depth: int) -> Any:
         """A label that is not plain data, such as an interval, crosses as its text."""
@@ -147,10 +162,23 @@ class _Packer:
         return self.pack([list(map(plain, index.names)), list(map(plain, index))], depth - 1)
 
 
+class _Attachments:
+    def __init__(self, data: bytes) -> None:
+        self._data, self._unread = data, len(data)
+
+    def read(self, start: int, size: int) -> bytes:
+        """A message that named the same bytes many times could fill the reader's memory."""
+        if not (0 <= size <= self._unread and 0 <= start <= len(self._data) - size):
+            raise WireError("the message names more bytes than it holds")
+        self._unread -= size
+        return self._data[start : start + size]
+
+
 @dataclass
 class _Unpacker:
     resolve: Resolve
     inward: bool
+    attachments: _Attachments
 
     def unpack(self, node: Any, depth: int) -> Any:
         if depth < 0:
@@ -161,16 +189,16 @@ class _Unpacker:
             return node
         [(tag, body)] = node.items()
         match tag, body:
-            case "array", [str(dtype), list(shape), str(data)] if DTYPE.fullmatch(dtype):
-                return _array(dtype, shape, base64.b64decode(data))
+            case "array", [str(dtype), list(shape), [int(start), int(size)]] if DTYPE.fullmatch(dtype):
+                return _array(dtype, shape, self.attachments.read(start, size))
             case "dict", list():
                 return {self.unpack(key, depth - 1): self.unpack(item, depth - 1) for key, item in body}
             case "tuple", list():
                 return tuple(self.unpack(body, depth))
             case "set", list():
                 return frozenset(self.unpack(body, depth))
-            case "bytes", str():
-                return base64.b64decode(body)
+            case "bytes", [int(start), int(size)]:
+                return self.attachments.read(start, size)
             case "complex", [float(real), float(imaginary)]:
                 return complex(real, imaginary)
             case "date", str():
@@ -189,7 +217,7 @@ class _Unpacker:
 
     def _without_handles(self, body: list[Any], depth: int) -> Any:
         """pandas would try its own attributes on whatever is in a table."""
-        return _Unpacker(repr, self.inward).unpack(body, depth)
+        return _Unpacker(repr, self.inward, self.attachments).unpack(body, depth)
 
 
 def names_in(items: list[Any]) -> tuple[str, ...]:

@@ -47,9 +47,24 @@ def test_objects_cross_as_their_data_or_not_at_all():
     assert other == wire.Handle("list_iterator")
 
 
+def test_several_attachments_keep_their_places():
+    table = pd.DataFrame({"a": [1.5, 0.0], "b": [0, 7]})
+    first, frame, text, last = wire.decode(wire.encode([b"\0\0x", table, "a\0b", np.arange(3)]))
+    assert (first, text, last.tolist()) == (b"\0\0x", "a\0b", [0, 1, 2])
+    pd.testing.assert_frame_equal(frame, table)
+
+
 @pytest.mark.parametrize(
-    "message", [b"[" * 100_000, b'{"array":["<f8",[1000000000,0],""]}', b'{"array":["|O",[1],"AAAAAAAAAAA="]}']
+    ("message", "cause"),
+    [
+        (b"[" * 100_000, "malformed"),
+        (b'{"array":["<f8",[1000000000,0],[0,0]]}', "shape does not fit"),
+        (b'{"array":["|O",[1],[0,8]]}\0' + bytes(8), "unknown kind"),
+        (b'[{"bytes":[0,4]},{"bytes":[0,4]}]\0four', "more bytes than it holds"),
+        (b'[{"bytes":[4,-9]},{"bytes":[0,4]}]\0four', "more bytes than it holds"),
+        (b'{"bytes":[2,4]}\0four', "more bytes than it holds"),
+    ],
 )
-def test_decoder_refuses_bombs(message):
-    with pytest.raises(wire.WireError):
+def test_decoder_refuses_bombs(message, cause):
+    with pytest.raises(wire.WireError, match=cause):
         wire.decode(message)

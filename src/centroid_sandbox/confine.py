@@ -84,7 +84,8 @@ class Confinement:
         # down to the process's own entry.
         self.outline = [null, *(_rule(root, access) for root in roots)]
         if not by_user:
-            exact = [_rule(path, access) for root in roots for path in _around(root, hidden)]
+            above_secrets = {parent for secret in hidden if secret.exists() for parent in secret.parents}
+            exact = [_rule(path, access) for root in roots for path in _around(root, hidden, above_secrets)]
             listable = [(str(path), AccessFs.READ_DIR) for path in imports & roots if path.is_dir()]
             self.without_secrets = _ruleset([null, (folder, SCRATCH), ("/proc", READ), *exact, *listable])
             self.inherited_rulesets.append(self.without_secrets)
@@ -163,16 +164,16 @@ def _become(user: int, scratch: Path) -> None:
     ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 1, 0, 0, 0)  # or root would keep the process's own entry in /proc
 
 
-def _around(path: Path, hidden: set[Path]) -> Iterator[Path]:
+def _around(path: Path, hidden: set[Path], above_secrets: set[Path]) -> Iterator[Path]:
     """Cover all of `path` except what is hidden. Landlock can only allow, so a hole is made of its siblings."""
     if path in hidden or not os.access(path, os.R_OK):
         return
-    if not any(path in secret.parents and secret.exists() for secret in hidden):
+    if path not in above_secrets:
         yield path
         return
     for child in path.iterdir():
         if not child.is_symlink():
-            yield from _around(child, hidden)
+            yield from _around(child, hidden, above_secrets)
 
 
 def _system_calls(spawning: bool) -> pyseccomp.SyscallFilter:

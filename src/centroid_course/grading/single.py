@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from centroid_course.authoring.proof import prove_solution
 from centroid_course.course import Course
 from centroid_course.engine.assignment import Assignment
 from centroid_course.engine.feedback import Trace
@@ -30,17 +29,28 @@ class Checker:
         """Content decides which assignment it is. Its path only says which to try first."""
         if path.stat().st_size > (upload_mb := self._launcher.limits.upload_mb) * MB:
             raise Ungradable(f"is larger than the limit of {upload_mb} MB")
-        data, folders = path.read_bytes(), path.resolve().parts
-        likely = sorted(self._names, key=lambda name: (name not in folders, name.partition("_")[2] not in path.stem))
-        for assignment in map(self._assignment, likely):
+        data = path.read_bytes()
+        for assignment in map(self._assignment, self._likeliest_first(path)):
             if match := best_match(assignment, path.name, data):
                 self._launcher.preload(assignment.imports)
                 if assignment.name not in self._proved:
+                    from centroid_course.authoring.proof import prove_solution
+
                     prove_solution(assignment, self._launcher)
                 files = _files_beside(path, assignment) | {f"{match.source.name}.ipynb": data}
                 notebooks = grade_or_refuse(assignment, files, self._launcher).result.notebooks
                 return assignment, next(notebook for notebook in notebooks if notebook.name == match.source.name)
         raise Ungradable("is not a notebook of this course")
+
+    def _likeliest_first(self, path: Path) -> list[str]:
+        folders = path.resolve().parts
+
+        def likelihood(name: str) -> tuple[bool, int]:
+            """The longest name counts: `knn_vs_kmeans (1).ipynb` has `knn` and `kmeans` in it too."""
+            notebooks = (notebook.stem for notebook in (self._course.source / name).glob("*.ipynb"))
+            return name in folders, max((len(stem) for stem in notebooks if stem in path.stem), default=0)
+
+        return sorted(self._names, key=likelihood, reverse=True)
 
     def _assignment(self, name: str) -> Assignment:
         if name not in self._assignments:

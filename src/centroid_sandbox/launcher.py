@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import json
 import os
+import select
 import shutil
 import signal
 import socket
@@ -69,8 +70,9 @@ class Process:
 
 
 class Launcher:
-    """Safe to share between threads. Student code must not read `secrets`, and may read `readable` even inside one.
+    """Student code must not read `secrets`, and may read `readable` even inside one.
 
+    Threads and forks of the grader can share it, as the server never answers on the socket that they all write to.
     To confine by "user" needs root: each process gets a user id of its own, and file permissions keep the secrets.
     """
 
@@ -89,6 +91,7 @@ class Launcher:
         self._finished = self._used = False
         self._server: subprocess.Popen[bytes] | None = None
         self._folder: Path | None = None
+        self._started_by = 0  # the id of the process that started the server, which alone may end it
 
     def __enter__(self) -> Self:
         self._start_the_server()  # The server imports its libraries while the grader imports its own.
@@ -99,12 +102,14 @@ class Launcher:
         self.close()
 
     def close(self) -> None:
+        is_ours = self._started_by == os.getpid()
         if self._server:
             self._control.close()
+        if self._server and is_ours:
             if not self._used:
                 self._server.kill()  # No need to wait until it has finished importing.
             self._server.wait()
-        if self._folder:
+        if self._folder and is_ours:
             shutil.rmtree(self._folder, ignore_errors=True)
         self._server = self._folder = None
         self._preloaded = set()
@@ -135,15 +140,20 @@ class Launcher:
     def _start_the_server(self) -> Path:
         if self._finished:
             raise SandboxError("the run has ended")
-        if self._server and self._server.poll() is not None:
+        if self._server and self._has_the_server_hung_up():
             self.close()
         if self._folder is None:
-            self._folder = Path(tempfile.mkdtemp(prefix="centroid-"))
+            self._folder, self._started_by = Path(tempfile.mkdtemp(prefix="centroid-")), os.getpid()
             if FORKS:
                 self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
                 with theirs, (self._folder / "log").open("wb") as log:
                     self._server = self._interpreter(self._folder, theirs.fileno(), subprocess.DEVNULL, log)
         return self._folder
+
+    def _has_the_server_hung_up(self) -> bool:
+        events = select.poll()
+        events.register(self._control, select.POLLHUP)
+        return bool(events.poll(0))
 
     def _interpreter(
         self, folder: Path, control: int | None, streams: int, log: IO[bytes] | int, processes: int = 0
@@ -165,16 +175,16 @@ class Launcher:
         (their_requests, requests), (answers, their_answers) = os.pipe(), os.pipe()
         streams = os.fdopen(requests, "wb"), os.fdopen(answers, "rb")
         try:
-            with self._lock:
+            with self._lock, contextlib.suppress(OSError):  # If the server has stopped, no id comes back.
                 control = self._control
                 socket.send_fds(control, [b"%d " % processes + os.fsencode(scratch)], [their_requests, their_answers])
-                pid = int(control.recv(32))
-        except (OSError, ValueError) as error:
-            last_words = (scratch.parent / "log").read_text(errors="replace").strip().splitlines()[-1:]
-            raise SandboxError(": ".join(["the sandbox server stopped", *last_words])) from error
         finally:
             os.close(their_requests)
             os.close(their_answers)
+        if not (first_line := streams[1].readline()):
+            last_words = (scratch.parent / "log").read_text(errors="replace").strip().splitlines()[-1:]
+            raise SandboxError(": ".join(["the sandbox server stopped", *last_words]))
+        pid = int(first_line)
 
         def kill() -> None:
             with contextlib.suppress(ProcessLookupError):

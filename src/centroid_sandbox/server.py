@@ -79,7 +79,6 @@ def _fork_on_request(control: socket.socket, shell: Shell, confinement: Callable
             running.add(pid)
             for descriptor in descriptors:
                 os.close(descriptor)
-            control.send(b"%d" % pid)
             gone = {pid for pid in released & running if os.waitpid(pid, os.WNOHANG)[0]}
             running -= gone
             released -= gone
@@ -96,6 +95,7 @@ def _become_sandbox(
     stream = os.fdopen(answers, "wb")
     try:
         os.setsid()
+        os.write(answers, b"%d\n" % os.getpid())  # From here on, the grader can end this process and its group.
         os.chdir(scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch)
         sys.modules["tempfile"].tempdir = scratch  # type: ignore[attr-defined]

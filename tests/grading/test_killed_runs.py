@@ -10,7 +10,7 @@ import pytest
 from centroid_course.authoring.simulate import simulate
 from centroid_course.files import write_all
 from support.courses import FIRST, reopen, scores, snapshot, stored
-from support.processes import run, start
+from support.processes import is_alive, run, start
 
 STUDENTS = 40
 
@@ -39,9 +39,9 @@ def test_ten_kills(course, first, tmp_path, monkeypatch):
         grader.kill()
         grader.join()
         deadline = time.monotonic() + 60
-        while any(map(alive, children)) and time.monotonic() < deadline:
+        while any(map(is_alive, children)) and time.monotonic() < deadline:
             time.sleep(0.02)
-        assert not any(map(alive, children))
+        assert not any(map(is_alive, children))
         assert len(stored(course)) >= done
         assert not [cells for cells in scores(course).values() if None in cells.values()]
 
@@ -52,10 +52,3 @@ def test_ten_kills(course, first, tmp_path, monkeypatch):
     for step in ("autograded", "feedback"):
         assert snapshot(course.root / step) == snapshot(unbroken.root / step)
     assert not [p for p in psutil.process_iter(["cmdline"]) if str(scratch) in " ".join(p.info["cmdline"] or [])]
-
-
-def alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

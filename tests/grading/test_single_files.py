@@ -1,11 +1,13 @@
 """`centroid check`, which grades files with no gradebook."""
 
 import json
+import shutil
 import subprocess
 import sys
 
 from centroid_course.authoring.prepare import prepare
-from support.courses import FIRST, centroid, edit_source, snapshot
+from centroid_course.grading.single import Checker
+from support.courses import FIRST, centroid, edit_source, reopen, snapshot
 from support.notebooks import Notebook, page_text
 from support.processes import BIN
 
@@ -36,6 +38,15 @@ def test_check_outside_a_course_uses_the_packages_lessons(whole_course, tmp_path
     (tmp_path / "mine.ipynb").write_bytes(bytes(Notebook(prepare(whole_course, "00_numpy"))))
     record = json.loads(centroid("check", "mine.ipynb", "--json", cwd=tmp_path))
     assert (record["assignment"], record["score"]) == ("00_numpy", record["points"])
+
+
+def test_check_reads_only_the_assignment_that_a_file_is_named_after(whole_course, launcher, tmp_path):
+    name, root = "06_knn_vs_kmeans", shutil.copytree(whole_course.root, tmp_path / "course")
+    for other in ("03_kmeans/kmeans.ipynb", "04_knn/knn.ipynb"):
+        (root / "source" / other).write_text("{ half-edited")
+    (path := tmp_path / "knn_vs_kmeans (1).ipynb").write_bytes(bytes(Notebook(prepare(whole_course, name))))
+    assignment, _ = Checker(reopen(root), launcher).check(path)
+    assert assignment.name == name
 
 
 def test_check_reuses_the_release_until_anything_changes(course, first, tmp_path):

@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 BIN = Path(sys.executable).parent
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
@@ -30,12 +32,13 @@ def start(program, *arguments, cwd, log=os.devnull, before=None):
 
 
 def run(program, *arguments, cwd, status=0, before=None):
+    """`status` may be a tuple of several."""
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as log:
         process = start(program, *arguments, cwd=cwd, log=log.name, before=before)
         process.join(500)
         process.kill()
         output = log.read()
-    assert process.exitcode == status, output
+    assert process.exitcode in (status if isinstance(status, tuple) else [status]), output
     return output
 
 
@@ -51,6 +54,13 @@ def _main(command, cwd, environment, log, before):
         before()
     sys.argv = list(map(str, command))
     runpy.run_path(sys.argv[0], run_name="__main__")
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def free_port():

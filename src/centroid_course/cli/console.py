@@ -41,11 +41,11 @@ def progress(title: str) -> Iterator[Callable[[int, int], None]]:
         *columns,
         console=terminal,
         transient=True,
-        refresh_per_second=4,
+        auto_refresh=False,  # That takes a thread, and a process with two threads cannot fork its workers.
         disable=not terminal.is_terminal,
     ) as bar:
         task = bar.add_task(title)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
 def say_changes(published: "Published") -> None:

@@ -13,7 +13,8 @@ from typing import Any
 from centroid_course.engine.assignment import Assignment
 from centroid_course.engine.sandbox import new_launcher
 from centroid_course.errors import CourseError
-from centroid_course.grading.workers import Task, Workers, get_ready
+from centroid_course.grading.forks import Task
+from centroid_course.grading.workers import Workers, get_ready
 from centroid_course.installed import scoring_digest
 from centroid_sandbox.launcher import Launcher
 from centroid_sandbox.limits import Limits

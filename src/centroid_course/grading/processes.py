@@ -6,8 +6,6 @@ would hold up all the others. A process can also be replaced when its assignment
 
 import contextlib
 import multiprocessing
-import os
-import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -19,9 +17,11 @@ from centroid_course.engine.assignment import Assignment
 from centroid_course.engine.editions.as_given import as_given
 from centroid_course.engine.editions.recognise import likeliest_edition
 from centroid_course.errors import CourseError
+from centroid_course.grading.forks import Task
+from centroid_course.grading.lifetime import end_with_the_parent
 from centroid_course.grading.memory import give_memory_back
 from centroid_course.grading.turns import Turns
-from centroid_course.grading.workers import Task, Workers, get_ready
+from centroid_course.grading.workers import Workers, get_ready
 from centroid_sandbox.launcher import Launcher, cores
 
 MOST_PROCESSES = 3  # Each takes some 300 MB with its sandbox. There are more only while all of these are busy.
@@ -51,13 +51,8 @@ _Manager.register("Engine", _Engine)
 
 
 def _start_a_worker() -> None:
-    def end_with_the_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os.kill(os.getpid(), signal.SIGTERM)
-
     give_memory_back()
-    threading.Thread(target=end_with_the_parent, daemon=True).start()
+    end_with_the_parent()
 
 
 class _Process:

@@ -2,8 +2,14 @@
 
 import gc
 
-gc.disable()  # until the libraries are in: imports make little garbage, and collecting takes a tenth of their time
+from centroid_sandbox.stack import with_room_for_frames
 
-from centroid_sandbox.server import main  # noqa: E402
 
-main()
+def start() -> None:
+    gc.disable()  # until the libraries are in: they make little garbage, and collecting takes a tenth of their time
+    from centroid_sandbox.server import main
+
+    main()
+
+
+with_room_for_frames(start)

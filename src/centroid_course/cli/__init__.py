@@ -14,6 +14,7 @@ from centroid_course.cli import author, marks, paper, results, server, settle, s
 from centroid_course.cli.console import say
 from centroid_course.errors import CourseError, Unfinished
 from centroid_sandbox.launcher import SandboxError
+from centroid_sandbox.stack import with_room_for_frames
 
 app = typer.Typer(
     help="Release, grade and give feedback on the centroid course.",
@@ -30,7 +31,7 @@ def _add(function: Callable[..., None]) -> None:
     def run(**arguments: Any) -> None:
         _start_quickly()
         try:
-            function(**arguments)
+            with_room_for_frames(lambda: function(**arguments))
         except (CourseError, SandboxError, OSError) as problem:
             say(str(problem), error=True)
             raise typer.Exit(1 if isinstance(problem, Unfinished) else 2) from None

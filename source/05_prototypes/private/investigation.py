@@ -14,6 +14,7 @@ from centroid_kit.show import as_array
 
 FOOD_NAMES, NUTRIENTS = foods.load()
 STANDARDISED = (NUTRIENTS - NUTRIENTS.mean(axis=0)) / NUTRIENTS.std(axis=0)
+SIX_CLUSTERS = foods.cluster(STANDARDISED, 6)
 DEFENSIBLE_KS = (5, 6)  # the elbow, and the highest silhouette
 
 # With ten starts, k-means still ends differently from seed to seed for some k. These limits allow for that.
@@ -78,6 +79,9 @@ def _curves(*tables):
 
 def means(table, labels):
     return np.array([table[labels == j].mean(axis=0) for j in range(labels.max() + 1)])
+
+
+curves(STANDARDISED)  # Nearly everyone needs these. Worked out now, they are ready by the time the sandbox has started.
 
 
 def _are_like_inertias(found, expected):
@@ -172,10 +176,8 @@ def medoids_fault(scaled, labels, medoid_rows):
     return "Entry `j` should be the medoid of the foods with `clusters == j`, counting only distances among them."
 
 
-@functools.cache
 def _foods_of(kind):
-    six = foods.cluster(STANDARDISED, 6)
-    return np.isin(six, six[np.isin(FOOD_NAMES, KINDS[kind])])
+    return np.isin(SIX_CLUSTERS, SIX_CLUSTERS[np.isin(FOOD_NAMES, KINDS[kind])])
 
 
 def fitting_names(members):

@@ -176,6 +176,7 @@ def medoids_fault(scaled, labels, medoid_rows):
     return "Entry `j` should be the medoid of the foods with `clusters == j`, counting only distances among them."
 
 
+@functools.cache
 def _foods_of(kind):
     return np.isin(SIX_CLUSTERS, SIX_CLUSTERS[np.isin(FOOD_NAMES, KINDS[kind])])
 

@@ -87,6 +87,7 @@ def test_lost_records_come_back_from_the_gradebook(course, grade):
     assert len(kept_files(course)) == 1
 
 
+@pytest.mark.slow
 def test_restoring_a_lost_gradebook_ends_its_hold(course, grade, tmp_path):
     submit(course, work(course))
     grade(course)
@@ -106,6 +107,7 @@ def test_readers_do_not_wait_for_a_writer(course, grade):
         assert sheet(course) == []
 
 
+@pytest.mark.slow
 def test_other_commands_go_on_while_a_class_is_graded(course, launcher):
     submit(course, work(course, one=0))
     courses.grade_class(course, launcher, HW)

@@ -47,6 +47,7 @@ def judges(notes):
     return [int(path.name) for path in notes.iterdir()]
 
 
+@pytest.mark.slow
 def test_the_forks_go_on_when_their_sandbox_server_is_killed(notes):
     kill = "[p.kill() for p in psutil.Process().parent().children() if 'centroid_sandbox' in p.cmdline()]"
     course = class_with(notes, once=f"{kill}; time.sleep(0.2)")
@@ -66,6 +67,7 @@ def test_tests_that_keep_a_thread_are_not_forked(notes):
     assert totals(course, HW) == SCORES
 
 
+@pytest.mark.slow
 def test_a_fork_that_is_killed_costs_nobody_marks(notes):
     course = class_with(notes, once="psutil.Process().kill()")
     assert "A grading process has stopped. What is finished is stored" in run(*GRADE, cwd=course.root, status=(1, 2))

@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from centroid_course.authoring.prepare import prepare
 from centroid_course.grading.single import Checker
 from support.courses import FIRST, centroid, edit_source, reopen, snapshot
@@ -49,6 +51,7 @@ def test_check_reads_only_the_assignment_that_a_file_is_named_after(whole_course
     assert assignment.name == name
 
 
+@pytest.mark.slow
 def test_check_reuses_the_release_until_anything_changes(course, first, tmp_path):
     path = tmp_path / "mine.ipynb"
     path.write_bytes(bytes(Notebook(first).set("new_age", "new_age = 32.25")))

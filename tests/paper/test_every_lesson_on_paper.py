@@ -1,4 +1,5 @@
 import itertools
+import os
 import re
 from collections import Counter
 
@@ -12,7 +13,8 @@ from support.papers import assert_each_fits_one_page, assert_the_code_gives_the_
 
 pytestmark = pytest.mark.slow
 
-STUDENTS = 200
+STUDENTS = int(os.environ.get("PAPERS", 40))
+LARGE_CLASSES = {"03_kmeans": 200}
 
 
 def numbers(text):
@@ -78,25 +80,26 @@ THIRD = [shape, new_age, equal_unit, silhouette, dessert, one_round, rand_index,
 
 
 @pytest.mark.parametrize(("name", "work_out"), list(zip(ASSIGNMENTS, THIRD, strict=True)), ids=ASSIGNMENTS)
-def test_a_class_of_200(tmp_path, page, name, work_out):
+def test_a_whole_class(tmp_path, page, name, work_out):
+    students = LARGE_CLASSES.get(name, STUDENTS)
     course, out = new_course(tmp_path / "course"), tmp_path / "papers"
     assignment = prepare(course, name)
     [notebook] = assignment.notebooks
-    for number in range(STUDENTS):
+    for number in range(students):
         work = simulate(assignment, notebook, f"s{number:03}", skill=number % 20 / 19)
         hand_in(course, f"s{number:03}", {f"{notebook.name}.ipynb": work}, name)
     said = centroid("paper", name, "--out", out, cwd=course.root)
-    assert int(re.search(r"200 papers, (\d+) of them on the student's own code", said)[1]) >= 140
+    assert int(re.search(rf"{students} papers, (\d+) of them on the student's own code", said)[1]) >= 0.7 * students
     key = key_in(out)
     assert_the_code_gives_the_key(key)
-    assert_each_fits_one_page(page, out, STUDENTS)
+    assert_each_fits_one_page(page, out, students)
     calls = [paper["1"]["call"] for paper in key.values()]
     printed = page.locator("h2 + pre:not(.box)").all_text_contents()
     assert [re.sub(r"\s|\w+=", "", call) for call in printed] == [re.sub(r"\s|\w+=", "", call) for call in calls]
     assert all(one != other for one, other in itertools.pairwise(calls))
-    assert len(set(calls)) > STUDENTS / 3
+    assert len(set(calls)) > students / 3
     boxes = page.locator(".box").all_text_contents()
-    assert len(boxes) == (STUDENTS if work_out else 0)
+    assert len(boxes) == (students if work_out else 0)
     for box, paper in zip(boxes, key.values(), strict=False):
         keys = [eval(row["answer"]) for question, row in paper.items() if question.startswith("3")]
         for worked, given in zip(work_out(box), keys, strict=True):

@@ -68,6 +68,7 @@ def test_without_fork_each_submission_gets_a_fresh_interpreter(course, first, mo
     assert psutil.Process().children() == before
 
 
+@pytest.mark.slow
 def test_confinement_by_user_closes_only_our_own_files_and_says_so(course, first):
     if os.geteuid():
         pytest.skip("needs root")

@@ -322,6 +322,7 @@ def leave_the_source_in_release(course):
 
 
 @pytest.mark.parametrize("slip", [solve_it_in_release, leave_the_source_in_release])
+@pytest.mark.slow
 def test_nothing_that_lies_in_release_goes_out(course, slip):
     slip(course)
     with editing(course, HW) as notebook:

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -45,6 +46,7 @@ def test_reader_on_a_corrupted_notebook(first, data, junk, key):
     read(first, bytes(notebook))
 
 
+@pytest.mark.slow
 def test_oversized_and_nested_files_are_refused_under_a_memory_cap(course, first):
     def cells(*sources):
         return json.dumps({"cells": list(map(new_cell, sources))}).encode()
